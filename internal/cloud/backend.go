@@ -1,0 +1,97 @@
+package cloud
+
+import (
+	"context"
+	"slices"
+)
+
+// Query narrows a list. A store may return more than was asked for, so callers compare again.
+type Query struct {
+	Name        Opt[string]
+	Description Opt[string]
+	ProjectID   string
+	// Parent is the ID in [Object.Parent].
+	Parent string
+	// Address is a floating IP's address or a subnet's CIDR.
+	Address  string
+	Tags     []string
+	External bool
+	// Described asks for descriptions from an API that shows them only on request.
+	Described bool
+}
+
+// Store holds the objects of one kind. It reports evidence as an [*Error], and never a verdict.
+type Store[T Object] interface {
+	AnyStore
+	// Get reads the object that known identifies.
+	Get(ctx context.Context, known T) (T, error)
+	// List is complete or fails.
+	List(ctx context.Context, region string, query Query) ([]T, error)
+	// Create sends one request. Its result has the ID as soon as that is known, also beside an error.
+	// Whatever the result lacks of spec is asked for again with Update.
+	Create(ctx context.Context, spec T) (T, error)
+	// Update applies the set fields of change, and can be repeated.
+	Update(ctx context.Context, current, change T) (T, error)
+	Delete(ctx context.Context, known T) error
+}
+
+// AnyStore is a [Store] of some kind.
+type AnyStore interface {
+	Kind() Kind
+}
+
+// Limited is a store whose API cannot do everything. It answers offline.
+type Limited[T Object] interface {
+	// CanCreate and CanUpdate return an [Unsupported] error that names the way that works.
+	CanCreate(spec T) error
+	CanUpdate(current, change T) error
+}
+
+// Tokenless is a store that cannot find a new object by a token in its description.
+type Tokenless[T Object] interface {
+	// WithNaturalKey completes a spec so that at most one object can ever match it.
+	WithNaturalKey(ctx context.Context, spec T) (T, error)
+}
+
+// Traits are the ways in which APIs differ for every kind.
+type Traits struct {
+	// Name is the API in prose.
+	Name string
+	// Eventual is set if a write returns before its effect shows, so that reads can lag.
+	Eventual bool
+	// Workaround tells users how to get what this API lacks.
+	Workaround string
+}
+
+// Backend is one API, signed in to one project.
+type Backend interface {
+	Traits() Traits
+	Stores() []AnyStore
+	// Project is the credentials' project. The first call signs in.
+	Project(ctx context.Context) (string, error)
+	// Regions are those that the API lists now. An outage can shorten the list.
+	Regions(ctx context.Context) ([]string, error)
+	// Landmarks are long-lived objects in the region's database, the strongest first.
+	// A region that cannot show that it serves the project gives an error.
+	Landmarks(ctx context.Context, region string) ([]Ref, error)
+	// See returns nil if the region shows the landmark right now.
+	See(ctx context.Context, region string, landmark Ref) error
+	// Running reports whether the operation in [Error.Operation] has yet to end.
+	Running(ctx context.Context, operation string) (bool, error)
+}
+
+// StoreOf is the back end's store for T, or an [Unsupported] error.
+func StoreOf[T Object](backend Backend) (Store[T], error) {
+	for _, store := range backend.Stores() {
+		if typed, ok := store.(Store[T]); ok {
+			return typed, nil
+		}
+	}
+	traits := backend.Traits()
+	return nil, &Error{Class: Unsupported, Cause: traits.Name + " has no " + KindOf[T]().Noun() + "s", Detail: traits.Workaround}
+}
+
+// Supports reports whether the back end has a store for the kind.
+func Supports(backend Backend, kind Kind) bool {
+	return slices.ContainsFunc(backend.Stores(), func(store AnyStore) bool { return store.Kind() == kind })
+}

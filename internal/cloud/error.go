@@ -1,0 +1,133 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Class says what a failure is evidence of. No status code leaves a back end.
+type Class int
+
+const (
+	// NoAnswer is the zero value: nothing usable came back, which proves nothing.
+	NoAnswer Class = iota
+	// NotFound is the service's own, typed "no such object".
+	NotFound
+	// Detached is a well-formed parent that lacks the route, binding or subnet.
+	Detached
+	// Denied is a rejected sign-in, or the service's own refusal of these credentials.
+	Denied
+	// Invalid is a request that cannot succeed as it stands.
+	Invalid
+	// Unsupported is something that this API or cloud cannot do.
+	Unsupported
+	// Exists is a create of something that is there already.
+	Exists
+	// InUse is a write that another object is in the way of.
+	InUse
+	// NotReady is a write that needs something which may be about to appear.
+	NotReady
+)
+
+// Fate says what became of a write that got [NoAnswer].
+type Fate int
+
+const (
+	// Running is the zero value: the server may still be working on it.
+	Running Fate = iota
+	// Dropped means that the connection broke, before or after the server took the request.
+	Dropped
+	// Ended means that the server is done with it, and may or may not have committed it.
+	Ended
+	// Crashed is like Ended, with the service's own report of an internal error.
+	Crashed
+	// NotSent means that the server never took it.
+	NotSent
+)
+
+// Error is a back end's evidence.
+type Error struct {
+	Class Class
+	Fate  Fate
+	// Cause is short and free of IDs, so that the warnings of one outage fold into one.
+	Cause string
+	// Detail has the cloud's own words and the next step.
+	Detail string
+	// Attribute is the argument at fault, if one is.
+	Attribute string
+	// Operation is the cloud's handle on a write that is still running.
+	Operation string
+}
+
+func (e *Error) Error() string {
+	if e.Detail == "" {
+		return e.Cause
+	}
+	return e.Cause + ": " + e.Detail
+}
+
+// Fail builds an error with a formatted detail.
+func Fail(class Class, cause, format string, args ...any) *Error {
+	return &Error{Class: class, Cause: cause, Detail: fmt.Sprintf(format, args...)}
+}
+
+// About blames an argument.
+func (e *Error) About(attribute string) *Error {
+	blamed := *e
+	blamed.Attribute = attribute
+	return &blamed
+}
+
+// WithFate records what became of the request.
+func (e *Error) WithFate(fate Fate) *Error {
+	fated := *e
+	fated.Fate = fate
+	return &fated
+}
+
+// Adding appends a paragraph to the detail.
+func (e *Error) Adding(format string, args ...any) *Error {
+	longer := *e
+	if longer.Detail != "" {
+		longer.Detail += "\n\n"
+	}
+	longer.Detail += fmt.Sprintf(format, args...)
+	return &longer
+}
+
+// Evidence views any non-nil error as evidence. One that no back end classified proves nothing.
+func Evidence(err error) *Error {
+	if evidence, ok := errors.AsType[*Error](err); ok {
+		return evidence
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		return &Error{Cause: "interrupted"}
+	case errors.Is(err, context.DeadlineExceeded):
+		return &Error{Cause: "the operation's timeout ran out", Detail: "A longer one can be set in `timeouts`."}
+	}
+	return &Error{Cause: "the request failed", Detail: err.Error()}
+}
+
+// Is reports whether err is evidence of one of the classes.
+func Is(err error, classes ...Class) bool {
+	if err == nil {
+		return false
+	}
+	have := Evidence(err).Class
+	for _, class := range classes {
+		if class == have {
+			return true
+		}
+	}
+	return false
+}
+
+// Unsent marks the failure of a read that a write needed first, so the write is known not to have happened.
+func Unsent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Evidence(err).WithFate(NotSent)
+}

@@ -1,0 +1,104 @@
+// Package cloud is the domain: the objects that Holdfast manages, the stores that hold them, and the
+// evidence that a store reports. It knows neither Terraform nor HTTP.
+package cloud
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Kind names a type of object, as in the resource's name after "holdfast_".
+type Kind string
+
+// Noun is the kind in prose.
+func (k Kind) Noun() string {
+	return strings.NewReplacer("_ip", " IP", "_", " ").Replace(string(k))
+}
+
+// Ref points to an object within a region.
+type Ref struct {
+	Kind Kind   `json:"kind"`
+	ID   string `json:"id"`
+}
+
+// Object is implemented by every kind's struct. One struct has three uses, and an unset [Opt] means:
+// in an answer, that the API does not show the value; in a create, that the cloud chooses it; in an
+// update, that it stays as it is.
+type Object interface {
+	Kind() Kind
+	// Key identifies the object among those of its kind in its region.
+	Key() string
+	// Parent is the object that this one cannot outlive, if there is one.
+	Parent() Ref
+	Base() Meta
+}
+
+// Meta is what all objects have in common.
+type Meta struct {
+	ID          string
+	Region      string
+	ProjectID   string
+	Name        Opt[string]
+	Description Opt[string]
+	Tags        Opt[[]string]
+	Created     time.Time
+	// Building is set while the object cannot be used yet.
+	Building bool
+}
+
+// Key is the UUID.
+func (m Meta) Key() string { return m.ID }
+
+// Parent is none.
+func (Meta) Parent() Ref { return Ref{} }
+
+// Base returns m, for code that handles every kind.
+func (m Meta) Base() Meta { return m }
+
+func (m *Meta) meta() *Meta { return m }
+
+// MetaOf gives write access to an object's [Meta].
+func MetaOf[T Object](object *T) *Meta {
+	return any(object).(interface{ meta() *Meta }).meta()
+}
+
+// KindOf is the kind of the objects of type T.
+func KindOf[T Object]() Kind {
+	var zero T
+	return zero.Kind()
+}
+
+// Stub is an object of which only the place is known.
+func Stub[T Object](region, id string) T {
+	var object T
+	*MetaOf(&object) = Meta{Region: region, ID: id}
+	return object
+}
+
+// Label names an object in a message.
+func Label(object Object) string {
+	label := object.Kind().Noun()
+	if key := object.Key(); key != "" {
+		label += " " + key
+	}
+	if name := object.Base().Name.Value; name != "" {
+		label += fmt.Sprintf(" (%q)", name)
+	}
+	return label
+}
+
+// Candidates lists objects for a person to choose from.
+func Candidates[T Object](objects []T) string {
+	var list strings.Builder
+	for _, object := range objects {
+		meta := object.Base()
+		fmt.Fprintf(&list, "\n  - %s/%s  name %q  owner %s", meta.Region, object.Key(), meta.Name.Value, meta.ProjectID)
+	}
+	return list.String()
+}
+
+// SameRegion compares region names as people type them.
+func SameRegion(a, b string) bool {
+	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
+}

@@ -1,0 +1,96 @@
+package cloud
+
+// The kinds that route traffic.
+const (
+	KindRouter      Kind = "router"
+	KindInterface   Kind = "router_interface"
+	KindRoute       Kind = "router_route"
+	KindFloatingIP  Kind = "floating_ip"
+	KindAssociation Kind = "floating_ip_association"
+)
+
+// Router joins subnets, and may lead to an external network. OVHcloud calls it a gateway.
+type Router struct {
+	Meta
+	AdminStateUp      Opt[bool]
+	ExternalNetworkID Opt[string]
+	SNAT              Opt[bool]
+	ExternalIPs       Opt[[]FixedIP]
+	GatewaySize       Opt[string]
+	AvailabilityZones Opt[[]string]
+	FlavorID          Opt[string]
+	Routes            Opt[[]Hop]
+	// Interfaces is filled in for lookups only.
+	Interfaces []Interface
+}
+
+// Kind implements [Object].
+func (Router) Kind() Kind { return KindRouter }
+
+// Interface attaches a subnet to a router. Its ID is its port's, which IPv6 subnets can share.
+type Interface struct {
+	Meta
+	RouterID string
+	SubnetID string
+	PortID   string
+	Address  string
+	// ForceDestroy allows removing the routes that keep the interface from being detached.
+	ForceDestroy bool
+}
+
+// Kind implements [Object].
+func (Interface) Kind() Kind { return KindInterface }
+
+// Key implements [Object].
+func (i Interface) Key() string { return i.RouterID + "/" + i.SubnetID }
+
+// Parent implements [Object].
+func (i Interface) Parent() Ref { return Ref{KindRouter, i.RouterID} }
+
+// Route is one static route of a router. It has no UUID, so its ID is its key.
+type Route struct {
+	Meta
+	RouterID string
+	Hop
+}
+
+// Kind implements [Object].
+func (Route) Kind() Kind { return KindRoute }
+
+// Key implements [Object].
+func (r Route) Key() string {
+	return r.RouterID + "/" + CanonicalCIDR(r.Destination) + "/" + CanonicalAddress(r.NextHop)
+}
+
+// Parent implements [Object].
+func (r Route) Parent() Ref { return Ref{KindRouter, r.RouterID} }
+
+// FloatingIP is an address on an external network.
+type FloatingIP struct {
+	Meta
+	ExternalNetworkID string
+	Address           Opt[string]
+	SubnetID          Opt[string]
+	PortID            Opt[string]
+	FixedIP           Opt[string]
+	DNSName           Opt[string]
+	DNSDomain         Opt[string]
+	RouterID          string
+}
+
+// Kind implements [Object].
+func (FloatingIP) Kind() Kind { return KindFloatingIP }
+
+// Association binds a floating IP to a port. Its ID is the floating IP's.
+type Association struct {
+	Meta
+	Address string
+	PortID  Opt[string]
+	FixedIP Opt[string]
+}
+
+// Kind implements [Object].
+func (Association) Kind() Kind { return KindAssociation }
+
+// Parent implements [Object].
+func (a Association) Parent() Ref { return Ref{KindFloatingIP, a.ID} }

@@ -1,0 +1,37 @@
+package transport
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+// logExchange logs neither headers nor bodies, which is where every secret travels.
+func logExchange(request *http.Request, reply *Reply, err error, took time.Duration) {
+	fields := map[string]any{"request": Describe(request), "duration_ms": took.Milliseconds()}
+	if err != nil {
+		fields["error"] = err.Error()
+	} else {
+		fields["status"], fields["request_id"] = reply.Status, requestID(reply)
+	}
+	tflog.Debug(request.Context(), "HTTP request", fields)
+}
+
+// Describe names a request without any password in its URL.
+func Describe(request *http.Request) string {
+	return request.Method + " " + request.URL.Redacted()
+}
+
+func requestID(reply *Reply) string {
+	return cmp.Or(reply.Header.Get("X-Openstack-Request-Id"), reply.Header.Get("X-Ovh-Queryid"))
+}
+
+// RequestNote is a sentence with the ID that the cloud's support will ask for, if there is one.
+func RequestNote(reply *Reply) string {
+	if id := requestID(reply); id != "" {
+		return " Request ID: " + id + "."
+	}
+	return ""
+}
