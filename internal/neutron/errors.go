@@ -1,0 +1,131 @@
+package neutron
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/transport"
+)
+
+// wireAttribute is one of Neutron's attributes that a cloud may lack or forbid.
+type wireAttribute struct{ argument, extension string }
+
+var wireAttributes = map[string]wireAttribute{
+	"allowed_address_pairs":     {"allowed_address_pairs", "allowed-address-pairs"},
+	"availability_zone_hints":   {"availability_zone_hints", "availability_zone"},
+	"binding:vnic_type":         {"vnic_type", "binding"},
+	"description":               {"description", "standard-attr-description"},
+	"device_owner":              {"device_owner", ""},
+	"dns_domain":                {"dns_domain", "dns-integration"},
+	"dns_name":                  {"dns_name", "dns-integration"},
+	"dns_publish_fixed_ip":      {"dns_publish_fixed_ip", "subnet-dns-publish-fixed-ip"},
+	"enable_snat":               {"enable_snat", "ext-gw-mode"},
+	"external_fixed_ips":        {"external_fixed_ips", ""},
+	"extra_dhcp_opts":           {"extra_dhcp_options", "extra_dhcp_opt"},
+	"fixed_ips":                 {"fixed_ips", ""},
+	"flavor_id":                 {"flavor_id", "l3-flavors"},
+	"floating_ip_address":       {"ip_address", ""},
+	"mac_address":               {"mac_address", ""},
+	"mtu":                       {"mtu", "net-mtu-writable"},
+	"port_security_enabled":     {"port_security_enabled", "port-security"},
+	"provider:network_type":     {"vlan_id", "provider"},
+	"provider:physical_network": {"physical_network", "provider"},
+	"provider:segmentation_id":  {"vlan_id", "provider"},
+	"qos_policy_id":             {"qos_policy_id", "qos"},
+	"remote_address_group_id":   {"remote_address_group_id", "security-groups-remote-address-group"},
+	"router:external":           {"external", "external-net"},
+	"security_groups":           {"security_group_ids", "security-group"},
+	"segment_id":                {"segment_id", "segment"},
+	"service_types":             {"service_types", "subnet-service-types"},
+	"shared":                    {"shared", ""},
+	"stateful":                  {"stateful", "stateful-security-group"},
+	"target_tenant":             {"target_project_id", ""},
+	"vlan_transparent":          {"transparent_vlan", "vlan-transparent"},
+}
+
+var (
+	unrecognized = regexp.MustCompile(`Unrecognized attribute\(s\) '([^']+)'`)
+	policyRule   = regexp.MustCompile(`rule:\w+:([\w:]+)`)
+	// Some clouds answer 400 for what Neutron calls a conflict.
+	inUseText = regexp.MustCompile(`(?i)have an IP allocation|still in use`)
+)
+
+const (
+	causeNoSuchPath = "it does not know the path"
+	causeNoParent   = "Neutron does not find something that this refers to"
+)
+
+// classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
+func classify(r request, a answer) *cloud.Error {
+	var body struct {
+		NeutronError struct{ Type, Message string }
+	}
+	if json.Unmarshal(a.Body, &body) != nil || body.NeutronError.Type == "" {
+		return transport.Unusable(a.request, a.Reply)
+	}
+	kind, message := body.NeutronError.Type, body.NeutronError.Message
+	fail := func(class cloud.Class, cause string) *cloud.Error {
+		return cloud.Fail(class, cause, "Neutron answered %d %s to %s: %s%s",
+			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithFate(cloud.NotSent)
+	}
+	switch {
+	case a.Status == http.StatusNotFound && slices.Contains(r.missing, kind):
+		return fail(cloud.NotFound, "Neutron does not find it")
+	case kind == "HTTPNotFound":
+		return fail(cloud.NoAnswer, causeNoSuchPath)
+	case a.Status == http.StatusForbidden:
+		return forbidden(fail(cloud.Denied, "the cloud's policy forbids it"), message)
+	case a.Status == http.StatusInternalServerError:
+		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithFate(cloud.Crashed)
+	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
+		r.method == http.MethodGet && a.Status != http.StatusBadRequest:
+		return transport.Unusable(a.request, a.Reply)
+	case kind == "ExternalGatewayForFloatingIPNotFound":
+		return fail(cloud.NotReady, "the port's subnet has no way to the external network").
+			Adding("It needs a holdfast_router_interface to a router whose external_network is this one.")
+	case kind == "InvalidRoutes" && strings.Contains(message, "not connected"):
+		return fail(cloud.NotReady, "the router cannot reach the next hop").About("next_hop").
+			Adding("The next hop must lie in a subnet that a holdfast_router_interface attaches to this router.")
+	case kind == "OverQuota":
+		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
+	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy":
+		return fail(cloud.Exists, "it exists already")
+	case strings.Contains(kind, "InUse"), inUseText.MatchString(message):
+		return fail(cloud.InUse, "it is in use")
+	case a.Status == http.StatusNotFound:
+		return fail(cloud.Invalid, causeNoParent).Adding("Check that it exists in region %s, and that this project can see it.", a.region)
+	}
+	if match := unrecognized.FindStringSubmatch(message); match != nil {
+		name, _, _ := strings.Cut(match[1], ",")
+		if attribute := wireAttributes[name]; attribute.extension != "" {
+			return lacksExtension(attribute.extension, attribute.argument)
+		}
+	}
+	return fail(cloud.Invalid, "Neutron rejected the request")
+}
+
+// forbidden names the argument behind a policy rule such as create_router:external_gateway_info:enable_snat.
+func forbidden(refusal *cloud.Error, message string) *cloud.Error {
+	var argument string
+	for _, match := range policyRule.FindAllStringSubmatch(message, -1) {
+		rule := strings.TrimPrefix(match[1], "external_gateway_info:")
+		first, _, _ := strings.Cut(rule, ":")
+		argument = cmp.Or(wireAttributes[rule].argument, wireAttributes[first].argument, argument)
+	}
+	if argument == "" {
+		return refusal
+	}
+	return refusal.About(argument).Adding("These credentials may not set `%s`. Leave it out, or use credentials that may.", argument)
+}
+
+func lacksExtension(extension, argument string) *cloud.Error {
+	return cloud.Fail(cloud.Unsupported, "this cloud lacks Neutron's "+extension+" extension",
+		"Without it `%s` cannot be set. Leave it out.", argument).About(argument)
+}
+
+func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

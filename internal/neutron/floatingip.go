@@ -1,0 +1,49 @@
+package neutron
+
+import (
+	"context"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+type wireFloatingIP struct {
+	wireMeta
+	NetworkID string   `json:"floating_network_id,omitzero"`
+	Address   text     `json:"floating_ip_address,omitzero"`
+	SubnetID  text     `json:"subnet_id,omitzero"`
+	PortID    nullable `json:"port_id,omitzero"`
+	FixedIP   text     `json:"fixed_ip_address,omitzero"`
+	DNSName   text     `json:"dns_name,omitzero"`
+	DNSDomain text     `json:"dns_domain,omitzero"`
+	RouterID  string   `json:"router_id,omitzero"`
+}
+
+type floatingIPStore struct {
+	collection[cloud.FloatingIP, wireFloatingIP]
+}
+
+func (b *Backend) floatingIPStore() floatingIPStore {
+	return floatingIPStore{collection[cloud.FloatingIP, wireFloatingIP]{
+		backend: b, path: "floatingips", singular: "floatingip", missing: "FloatingIPNotFound", address: "floating_ip_address",
+		fromWire: func(w wireFloatingIP) cloud.FloatingIP {
+			return cloud.FloatingIP{
+				ExternalNetworkID: w.NetworkID, Address: w.Address, PortID: w.PortID.text, FixedIP: w.FixedIP,
+				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID,
+			}
+		},
+		toWire: func(f cloud.FloatingIP) wireFloatingIP {
+			return wireFloatingIP{
+				wireMeta: labels(f.Meta), NetworkID: f.ExternalNetworkID, Address: f.Address, SubnetID: given(f.SubnetID),
+				PortID: nullable{f.PortID}, FixedIP: given(f.FixedIP), DNSName: f.DNSName, DNSDomain: f.DNSDomain,
+			}
+		},
+	}}
+}
+
+// Update implements [cloud.Store]. Neutron takes a fixed IP only together with its port.
+func (s floatingIPStore) Update(ctx context.Context, current, change cloud.FloatingIP) (cloud.FloatingIP, error) {
+	if change.FixedIP.Set && !change.PortID.Set {
+		change.PortID = current.PortID
+	}
+	return s.collection.Update(ctx, current, change)
+}

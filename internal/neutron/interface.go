@@ -1,0 +1,105 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// interfaceOwners leaves out a router's gateway port and the internal ports of an HA router.
+var interfaceOwners = []string{
+	"network:router_interface", "network:ha_router_replicated_interface", "network:router_interface_distributed",
+}
+
+// interfaceStore reads interfaces off the routers' ports.
+type interfaceStore struct{ ports portStore }
+
+type wireInterface struct {
+	SubnetID string `json:"subnet_id,omitzero"`
+	PortID   string `json:"port_id,omitzero"`
+}
+
+// Kind implements [cloud.Store].
+func (interfaceStore) Kind() cloud.Kind { return cloud.KindInterface }
+
+func interfacesOf(port cloud.Port) []cloud.Interface {
+	if !slices.Contains(interfaceOwners, port.DeviceOwner.Value) {
+		return nil
+	}
+	return cloud.Each(port.FixedIPs.Value, func(ip cloud.FixedIP) cloud.Interface {
+		return cloud.Interface{
+			Meta:     cloud.Meta{ID: port.ID, Region: port.Region, ProjectID: port.ProjectID, Created: port.Created},
+			RouterID: port.DeviceID.Value, SubnetID: ip.SubnetID, PortID: port.ID, Address: ip.Address,
+		}
+	})
+}
+
+// Get implements [cloud.Store]. The evidence comes from the known port. The list only shows whether the
+// subnet has been attached again, through another.
+func (s interfaceStore) Get(ctx context.Context, known cloud.Interface) (cloud.Interface, error) {
+	isKnown := func(other cloud.Interface) bool { return other.Key() == known.Key() }
+	port, evidence := s.ports.get(ctx, known.Region, known.ID)
+	if found := cloud.Where(interfacesOf(port), isKnown); len(found) > 0 {
+		return found[0], nil
+	}
+	if evidence != nil && !cloud.Is(evidence, cloud.NotFound) {
+		return known, evidence
+	}
+	attached, err := s.List(ctx, known.Region, cloud.Query{Parent: known.RouterID})
+	if found := cloud.Where(attached, isKnown); len(found) > 0 {
+		return found[0], nil
+	}
+	return known, cmp.Or[error](err, evidence, cloud.Fail(cloud.Detached, "the subnet is detached", "Port %s no longer attaches it.", known.ID))
+}
+
+// List implements [cloud.Store].
+func (s interfaceStore) List(ctx context.Context, region string, query cloud.Query) ([]cloud.Interface, error) {
+	filters := url.Values{"device_owner": interfaceOwners}
+	if query.Parent != "" {
+		filters.Set("device_id", query.Parent)
+	}
+	ports, err := s.ports.list(ctx, region, filters)
+	return slices.Concat(cloud.Each(ports, interfacesOf)...), err
+}
+
+// Create implements [cloud.Store].
+func (s interfaceStore) Create(ctx context.Context, spec cloud.Interface) (cloud.Interface, error) {
+	body := wireInterface{SubnetID: spec.SubnetID}
+	if spec.PortID != "" {
+		body = wireInterface{PortID: spec.PortID}
+	}
+	added, err := s.send(ctx, spec, "add_router_interface", body)
+	if err != nil {
+		return cloud.Interface{}, err
+	}
+	// The answer lacks the address, so the port has yet to be read.
+	spec.ID, spec.PortID, spec.SubnetID, spec.Building = added.PortID, added.PortID, cmp.Or(spec.SubnetID, added.SubnetID), true
+	return spec, nil
+}
+
+// Update implements [cloud.Store]. An interface has nothing to change in the cloud.
+func (interfaceStore) Update(_ context.Context, current, _ cloud.Interface) (cloud.Interface, error) {
+	return current, nil
+}
+
+// Delete implements [cloud.Store]. It goes by subnet, since by port it would detach all the port's subnets.
+func (s interfaceStore) Delete(ctx context.Context, known cloud.Interface) error {
+	_, err := s.send(ctx, known, "remove_router_interface", wireInterface{SubnetID: known.SubnetID},
+		"RouterNotFound", "SubnetNotFound", "RouterInterfaceNotFoundForSubnet")
+	return err
+}
+
+func (s interfaceStore) send(ctx context.Context, i cloud.Interface, action string, body wireInterface, missing ...string) (wireInterface, error) {
+	r := s.ports.backend.routerStore().action(i.Region, i.RouterID, action, body)
+	r.missing = missing
+	a, err := s.ports.backend.call(ctx, r)
+	var result wireInterface
+	if err == nil && (json.Unmarshal(a.Body, &result) != nil || !cloud.IsUUID(result.PortID)) {
+		err = a.malformed()
+	}
+	return result, err
+}

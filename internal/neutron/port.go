@@ -1,0 +1,95 @@
+package neutron
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+type wirePort struct {
+	wireMeta
+	NetworkID        string                   `json:"network_id,omitzero"`
+	MAC              text                     `json:"mac_address,omitzero"`
+	FixedIPs         cloud.Opt[[]wireFixedIP] `json:"fixed_ips,omitzero"`
+	SecurityGroupIDs texts                    `json:"security_groups,omitzero"`
+	AddressPairs     cloud.Opt[[]wirePair]    `json:"allowed_address_pairs,omitzero"`
+	DHCPOptions      cloud.Opt[[]wireOption]  `json:"extra_dhcp_opts,omitzero"`
+	PortSecurity     flag                     `json:"port_security_enabled,omitzero"`
+	AdminStateUp     flag                     `json:"admin_state_up,omitzero"`
+	DeviceID         text                     `json:"device_id,omitzero"`
+	DeviceOwner      text                     `json:"device_owner,omitzero"`
+	DNSName          text                     `json:"dns_name,omitzero"`
+	QoSPolicyID      nullable                 `json:"qos_policy_id,omitzero"`
+	VNICType         text                     `json:"binding:vnic_type,omitzero"`
+}
+
+// base drops the status: a port is BUILD while an agent wires it, and usable all the same.
+func (w wirePort) base() wireMeta {
+	w.Status = ""
+	return w.wireMeta
+}
+
+type wirePair struct {
+	Address string `json:"ip_address"`
+	MAC     string `json:"mac_address,omitzero"`
+}
+
+type wireOption struct {
+	Name      string   `json:"opt_name"`
+	Value     nullable `json:"opt_value"`
+	IPVersion int64    `json:"ip_version"`
+}
+
+type portStore struct {
+	collection[cloud.Port, wirePort]
+}
+
+func (b *Backend) portStore() portStore {
+	return portStore{collection[cloud.Port, wirePort]{
+		backend: b, path: "ports", singular: "port", missing: "PortNotFound", parent: "network_id",
+		fromWire: portFromWire, toWire: portToWire,
+	}}
+}
+
+func portFromWire(w wirePort) cloud.Port {
+	pairs := cloud.EachOpt(w.AddressPairs, func(pair wirePair) cloud.AddressPair { return cloud.AddressPair(pair) })
+	options := cloud.EachOpt(w.DHCPOptions, func(option wireOption) cloud.DHCPOption {
+		return cloud.DHCPOption{Name: option.Name, Value: option.Value.Value, IPVersion: option.IPVersion}
+	})
+	return cloud.Port{
+		NetworkID: w.NetworkID, MAC: w.MAC, FixedIPs: fixedIPsFrom(w.FixedIPs), SecurityGroupIDs: w.SecurityGroupIDs,
+		AddressPairs: sortedBy(pairs, func(pair cloud.AddressPair) string { return pair.Address }),
+		DHCPOptions:  sortedBy(options, func(option cloud.DHCPOption) string { return option.Name }),
+		PortSecurity: w.PortSecurity, AdminStateUp: w.AdminStateUp, DeviceID: w.DeviceID, DeviceOwner: w.DeviceOwner,
+		DNSName: w.DNSName, QoSPolicyID: w.QoSPolicyID.text, VNICType: w.VNICType,
+	}
+}
+
+func portToWire(p cloud.Port) wirePort {
+	return wirePort{
+		wireMeta: labels(p.Meta), NetworkID: p.NetworkID, MAC: p.MAC, FixedIPs: fixedIPsTo(p.FixedIPs), SecurityGroupIDs: p.SecurityGroupIDs,
+		AddressPairs: cloud.EachOpt(p.AddressPairs, func(pair cloud.AddressPair) wirePair { return wirePair(pair) }),
+		DHCPOptions: cloud.EachOpt(p.DHCPOptions, func(option cloud.DHCPOption) wireOption {
+			return wireOption{Name: option.Name, Value: nullable{cloud.Some(option.Value)}, IPVersion: cmp.Or(option.IPVersion, 4)}
+		}),
+		PortSecurity: p.PortSecurity, AdminStateUp: p.AdminStateUp, DeviceID: p.DeviceID, DeviceOwner: p.DeviceOwner,
+		DNSName: p.DNSName, QoSPolicyID: nullable{p.QoSPolicyID}, VNICType: p.VNICType,
+	}
+}
+
+// Update implements [cloud.Store]. Neutron merges DHCP options, and removes only those sent without a value.
+func (s portStore) Update(ctx context.Context, current, change cloud.Port) (cloud.Port, error) {
+	if change.DHCPOptions.Set {
+		wanted := change.DHCPOptions.Value
+		for _, old := range current.DHCPOptions.Value {
+			if !slices.ContainsFunc(wanted, func(option cloud.DHCPOption) bool {
+				return option.Name == old.Name && cmp.Or(option.IPVersion, 4) == old.IPVersion
+			}) {
+				change.DHCPOptions.Value = append(slices.Clip(change.DHCPOptions.Value), cloud.DHCPOption{Name: old.Name, IPVersion: old.IPVersion})
+			}
+		}
+	}
+	return s.collection.Update(ctx, current, change)
+}

@@ -1,0 +1,149 @@
+package neutron
+
+import (
+	"context"
+	"net/http"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+type wireRouter struct {
+	wireMeta
+	AdminStateUp      flag                   `json:"admin_state_up,omitzero"`
+	Gateway           cloud.Opt[wireGateway] `json:"external_gateway_info,omitzero"`
+	AvailabilityZones texts                  `json:"availability_zone_hints,omitzero"`
+	FlavorID          text                   `json:"flavor_id,omitzero"`
+	Routes            cloud.Opt[[]wireHop]   `json:"routes,omitzero"`
+}
+
+// wireGateway clears the gateway when it is empty.
+type wireGateway struct {
+	NetworkID   string                   `json:"network_id,omitzero"`
+	SNAT        flag                     `json:"enable_snat,omitzero"`
+	FixedIPs    cloud.Opt[[]wireFixedIP] `json:"external_fixed_ips,omitzero"`
+	QoSPolicyID string                   `json:"qos_policy_id,omitzero"`
+}
+
+// routerStore translates between a gateway's size and its QoS policy. Below it, GatewaySize is the policy's UUID.
+type routerStore struct {
+	collection[cloud.Router, wireRouter]
+}
+
+func (b *Backend) routerStore() routerStore {
+	return routerStore{collection[cloud.Router, wireRouter]{
+		backend: b, path: "routers", singular: "router", missing: "RouterNotFound", fromWire: routerFromWire, toWire: routerToWire,
+	}}
+}
+
+func routerFromWire(w wireRouter) cloud.Router {
+	gateway := w.Gateway.Value
+	gateway.FixedIPs.Set = true
+	return cloud.Router{
+		AdminStateUp: w.AdminStateUp, ExternalNetworkID: cloud.Some(gateway.NetworkID), SNAT: gateway.SNAT,
+		ExternalIPs: fixedIPsFrom(gateway.FixedIPs), GatewaySize: given(cloud.Some(gateway.QoSPolicyID)),
+		AvailabilityZones: w.AvailabilityZones, FlavorID: w.FlavorID, Routes: hopsFrom(w.Routes),
+	}
+}
+
+func routerToWire(r cloud.Router) wireRouter {
+	w := wireRouter{wireMeta: labels(r.Meta), AdminStateUp: r.AdminStateUp, AvailabilityZones: r.AvailabilityZones, FlavorID: given(r.FlavorID)}
+	w.Gateway.Set = r.ExternalNetworkID.Set
+	if r.ExternalNetworkID.Value != "" {
+		w.Gateway.Value = wireGateway{r.ExternalNetworkID.Value, r.SNAT, fixedIPsTo(r.ExternalIPs), r.GatewaySize.Value}
+	}
+	return w
+}
+
+// Get implements [cloud.Store].
+func (s routerStore) Get(ctx context.Context, known cloud.Router) (cloud.Router, error) {
+	router, err := s.collection.Get(ctx, known)
+	return s.sized(ctx, router), err
+}
+
+// List implements [cloud.Store].
+func (s routerStore) List(ctx context.Context, region string, query cloud.Query) ([]cloud.Router, error) {
+	routers, err := s.collection.List(ctx, region, query)
+	return cloud.Each(routers, func(router cloud.Router) cloud.Router { return s.sized(ctx, router) }), err
+}
+
+// Create implements [cloud.Store].
+func (s routerStore) Create(ctx context.Context, spec cloud.Router) (router cloud.Router, err error) {
+	if spec.GatewaySize, err = s.policyFor(ctx, spec.Region, spec.GatewaySize); err != nil {
+		return router, err
+	}
+	router, err = s.collection.Create(ctx, spec)
+	return s.sized(ctx, router), err
+}
+
+// Update implements [cloud.Store].
+func (s routerStore) Update(ctx context.Context, current, change cloud.Router) (router cloud.Router, err error) {
+	// The gateway is written as a whole: it needs its network, and SNAT would go back on.
+	if change.SNAT.Set || change.ExternalIPs.Set || change.GatewaySize.Set {
+		change.ExternalNetworkID = cloud.Some(change.ExternalNetworkID.Or(current.ExternalNetworkID.Value))
+	}
+	if !change.SNAT.Set && !current.SNAT.Or(true) {
+		change.SNAT = current.SNAT
+	}
+	if change.GatewaySize, err = s.policyFor(ctx, current.Region, change.GatewaySize); err != nil {
+		return current, err
+	}
+	router, err = s.collection.Update(ctx, current, change)
+	if cloud.IsUUID(router.GatewaySize.Value) {
+		router = s.sized(ctx, router)
+	}
+	return router, err
+}
+
+type qosPolicy = wireMeta
+
+// gatewayPolicies are the names of the QoS policies behind OVHcloud's gateway sizes.
+var gatewayPolicies = map[string]string{
+	"s": "small_router", "m": "medium_router", "l": "large_router", "xl": "xl_router", "2xl": "2xl_router", "3xl": "3xl_router",
+}
+
+func (s routerStore) qosPolicies(ctx context.Context, region string) ([]qosPolicy, error) {
+	return s.backend.policies.Get(ctx, region, func(ctx context.Context) (all []qosPolicy, err error) {
+		r := request{method: http.MethodGet, region: region, path: []string{"qos", "policies"}}
+		err = pages(ctx, s.backend, r, nil, func(_ answer, _ bool, page []qosPolicy) { all = append(all, page...) })
+		return all, err
+	})
+}
+
+// sized leaves the size unset if the policies cannot be read, so that the stored one is kept.
+func (s routerStore) sized(ctx context.Context, router cloud.Router) cloud.Router {
+	policyID := router.GatewaySize.Value
+	router.GatewaySize = cloud.Opt[string]{}
+	if policyID == "" {
+		return router
+	}
+	policies, _ := s.qosPolicies(ctx, router.Region)
+	for _, policy := range policies {
+		for size, name := range gatewayPolicies {
+			if policy.ID == policyID && policy.Name.Value == name {
+				router.GatewaySize = cloud.Some(size)
+			}
+		}
+	}
+	return router
+}
+
+func (s routerStore) policyFor(ctx context.Context, region string, size text) (text, error) {
+	if !size.Set {
+		return size, nil
+	}
+	policies, err := s.qosPolicies(ctx, region)
+	if hasCause(err, causeNoSuchPath) {
+		return size, lacksExtension("qos", "gateway_size")
+	}
+	if err != nil {
+		return size, cloud.Unsent(err)
+	}
+	for _, policy := range policies {
+		if policy.Name.Value == gatewayPolicies[size.Value] {
+			return cloud.Some(policy.ID), nil
+		}
+	}
+	return size, cloud.Fail(cloud.Unsupported, "this region has no gateways of that size",
+		"Size %q is the QoS policy %q, which %s does not list. Choose another size, or leave it out.",
+		size.Value, gatewayPolicies[size.Value], region).About("gateway_size")
+}
