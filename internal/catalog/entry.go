@@ -1,0 +1,142 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/field"
+	"terraform-provider-holdfast/internal/filter"
+	"terraform-provider-holdfast/internal/inventory"
+	"terraform-provider-holdfast/internal/kind"
+	"terraform-provider-holdfast/internal/lifecycle"
+	"terraform-provider-holdfast/internal/lookup"
+)
+
+// Entry is a kind. Its methods take only objects of that kind.
+type Entry interface {
+	lookup.Lister
+	TypeName() string
+	Resources() []func() resource.Resource
+	DataSources() []func() datasource.DataSource
+	ListResource() func() list.ListResource
+
+	// Attributes are the resource's.
+	Attributes() []field.Attribute
+	Values(object cloud.Object) field.Values
+	CloudOwned(object cloud.Object) bool
+	// Visible lists what the project can see, other projects' objects included.
+	Visible(ctx context.Context, region *inventory.Region) ([]cloud.Object, error)
+	// Lookalikes are the project's objects that a planned create would duplicate.
+	Lookalikes(ctx context.Context, region *inventory.Region, planned field.Values) ([]cloud.Object, error)
+	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
+
+	// MovesFrom are the peers' types that Move takes.
+	MovesFrom() []string
+	Move(typeName string, state []byte) (cloud.Object, error)
+}
+
+type entry[T cloud.Object] struct{ kind *kind.Kind[T] }
+
+func register[T cloud.Object](k *kind.Kind[T]) Entry { return entry[T]{k} }
+
+func (entry[T]) typed(object cloud.Object) T {
+	typed, _ := object.(T)
+	return typed
+}
+
+func untyped[T cloud.Object](objects []T, err error) ([]cloud.Object, error) {
+	return cloud.Each(objects, func(object T) cloud.Object { return object }), err
+}
+
+func (entry[T]) Kind() cloud.Kind                         { return cloud.KindOf[T]() }
+func (e entry[T]) Label() kind.Label                      { return e.kind.Label }
+func (e entry[T]) TypeName() string                       { return e.kind.TypeName() }
+func (e entry[T]) ListResource() func() list.ListResource { return lifecycle.List(e.kind) }
+func (e entry[T]) Attributes() []field.Attribute          { return e.kind.Managed().Attributes() }
+func (e entry[T]) Values(object cloud.Object) field.Values {
+	return e.kind.Managed().Encode(e.typed(object))
+}
+
+func (e entry[T]) Resources() []func() resource.Resource {
+	if !e.kind.Lookup {
+		return []func() resource.Resource{lifecycle.Resource(e.kind)}
+	}
+	return []func() resource.Resource{lifecycle.Resource(e.kind), lifecycle.Pin(e.kind)}
+}
+
+func (e entry[T]) DataSources() []func() datasource.DataSource {
+	if !e.kind.Lookup {
+		return nil
+	}
+	return []func() datasource.DataSource{lookup.One(e.kind), lookup.Many(e.kind)}
+}
+
+func (e entry[T]) CloudOwned(object cloud.Object) bool {
+	return e.kind.CloudOwned != nil && e.kind.CloudOwned(e.typed(object))
+}
+
+func (e entry[T]) Own(ctx context.Context, region *inventory.Region, wanted field.Values) ([]cloud.Object, error) {
+	return untyped(filter.Own(ctx, e.kind, region, wanted))
+}
+
+func (e entry[T]) Visible(ctx context.Context, region *inventory.Region) ([]cloud.Object, error) {
+	return untyped(inventory.Of[T](region).List(ctx, cloud.Query{Described: true}))
+}
+
+func (e entry[T]) Lookalikes(ctx context.Context, region *inventory.Region, planned field.Values) ([]cloud.Object, error) {
+	project, err := region.Project(ctx)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := e.kind.Resolve(ctx, region, planned)
+	if cloud.Is(err, cloud.Invalid) {
+		return nil, nil // what it refers to does not exist either
+	} else if err != nil {
+		return nil, err
+	}
+	fields := e.kind.Managed()
+	spec := fields.Decode(resolved)
+	wanted := fields.Encode(spec)
+	agrees := func(other T) bool {
+		description := &cloud.MetaOf(&other).Description
+		description.Value = cloud.WithoutToken(description.Value)
+		shown := fields.Encode(other)
+		return !slices.ContainsFunc(fields.Without(field.Local|field.CreateOnly), func(f field.Field[T]) bool {
+			have, visible := shown[f.Name]
+			return f.Name != kind.AllTags && visible && field.Has(resolved[f.Name]) && !f.Type.Same(wanted[f.Name], have)
+		})
+	}
+	// With nothing that identifies it, such as a name, an object is known only by all its arguments.
+	identifiable := e.kind.Twin(spec, spec)
+	found, err := inventory.Of[T](region).Survey(ctx, cloud.Query{}, func(other T) bool {
+		if other.Base().ProjectID != project || e.CloudOwned(other) && !identifiable {
+			return false
+		}
+		return identifiable && e.kind.Twin(spec, other) || !identifiable && agrees(other)
+	})
+	if closer := cloud.Where(found, agrees); len(closer) > 0 {
+		found = closer
+	}
+	if err == nil && len(found) == 0 {
+		err = region.Serving(ctx)
+	}
+	return untyped(found, err)
+}
+
+func (e entry[T]) Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error {
+	return lifecycle.Remove(ctx, e.kind, env, e.typed(object), race)
+}
+
+func (e entry[T]) MovesFrom() []string {
+	return cloud.Each(e.kind.Moves, func(move kind.Move[T]) string { return move.From })
+}
+
+func (e entry[T]) Move(typeName string, state []byte) (cloud.Object, error) {
+	return e.kind.Moves[slices.Index(e.MovesFrom(), typeName)].Map(state)
+}

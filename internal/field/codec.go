@@ -1,0 +1,104 @@
+package field
+
+import (
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// Codec converts between a Go value and an attribute's. Decoding gives the canonical spelling.
+type Codec[V any] struct {
+	Type   Type
+	Encode func(V) tftypes.Value
+	Decode func(tftypes.Value) V
+}
+
+// Alike widens what counts as the same string.
+func (c Codec[V]) Alike(alike func(a, b string) bool) Codec[V] {
+	c.Type.alike = alike
+	return c
+}
+
+// Text is a string.
+func Text(syntax Syntax) Codec[string] {
+	t := Type{Shape: StringShape, Syntax: syntax}
+	return Codec[string]{
+		Type: t,
+		Encode: func(text string) tftypes.Value {
+			if text == "" {
+				return t.Empty()
+			}
+			return String(text)
+		},
+		Decode: func(value tftypes.Value) string { return syntax.canonical(AsText(value)) },
+	}
+}
+
+// Flag is a boolean.
+var Flag = Codec[bool]{
+	Type:   Type{Shape: BoolShape},
+	Encode: func(flag bool) tftypes.Value { return tftypes.NewValue(tftypes.Bool, flag) },
+	Decode: AsFlag,
+}
+
+// Number is a whole number within bounds.
+func Number(least, most int64) Codec[int64] {
+	return Codec[int64]{
+		Type:   Type{Shape: NumberShape, Min: least, Max: most},
+		Encode: func(number int64) tftypes.Value { return tftypes.NewValue(tftypes.Number, number) },
+		Decode: AsNumber,
+	}
+}
+
+// Nullable is a value for which null is a fact, and not a value that the API hides.
+func Nullable[V any](codec Codec[V]) Codec[cloud.Opt[V]] {
+	return Codec[cloud.Opt[V]]{
+		Type: codec.Type,
+		Encode: func(value cloud.Opt[V]) tftypes.Value {
+			if !value.Set {
+				return tftypes.NewValue(codec.Type.Terraform(), nil)
+			}
+			return codec.Encode(value.Value)
+		},
+		Decode: func(value tftypes.Value) cloud.Opt[V] {
+			return cloud.Opt[V]{Value: codec.Decode(value), Set: Has(value)}
+		},
+	}
+}
+
+// List is strings whose order matters.
+func List(syntax Syntax) Codec[[]string] {
+	return sequence(Type{Shape: ListShape, Syntax: syntax}, String, Text(syntax).Decode)
+}
+
+// Set is strings in no order.
+func Set(syntax Syntax) Codec[[]string] {
+	return sequence(Type{Shape: SetShape, Syntax: syntax}, String, Text(syntax).Decode)
+}
+
+// Objects is a list of structs in no order.
+func Objects[V any](members ...Field[V]) Codec[[]V] {
+	table := Table[V](members)
+	element := ObjectType(table.Attributes())
+	return sequence(Type{Shape: ObjectsShape, Members: table.Attributes()},
+		func(value V) tftypes.Value { return table.Encode(value).Join(element) },
+		func(value tftypes.Value) V { return table.Decode(Split(value)) })
+}
+
+// Tolerating lets a list hold elements that nobody asked for, if the test passes for them.
+func Tolerating[V any](codec Codec[[]V], unasked func(V) bool) Codec[[]V] {
+	listType, decode := codec.Type.Terraform(), codec.Decode
+	codec.Type.unasked = func(element tftypes.Value) bool {
+		return unasked(decode(tftypes.NewValue(listType, []tftypes.Value{element}))[0])
+	}
+	return codec
+}
+
+func sequence[V any](t Type, encode func(V) tftypes.Value, decode func(tftypes.Value) V) Codec[[]V] {
+	terraform := t.Terraform()
+	return Codec[[]V]{
+		Type:   t,
+		Encode: func(list []V) tftypes.Value { return tftypes.NewValue(terraform, cloud.Each(list, encode)) },
+		Decode: func(value tftypes.Value) []V { return cloud.Each(Elements(value), decode) },
+	}
+}
