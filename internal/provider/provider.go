@@ -1,0 +1,69 @@
+// Package provider is the provider block: its schema, the choice of back end, and the registration of kinds.
+package provider
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/catalog"
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/field"
+	"terraform-provider-holdfast/internal/kind"
+	"terraform-provider-holdfast/internal/lookup"
+	"terraform-provider-holdfast/internal/ovh"
+)
+
+// Address is the provider's name in the plugin protocol.
+const Address = "registry.terraform.io/holdfast/holdfast"
+
+// Provider implements [provider.Provider].
+type Provider struct {
+	Version string
+	// Environ and OVHFiles are where credentials are sought besides the block.
+	Environ  []string
+	OVHFiles []string
+	// Network replaces the real network, if set.
+	Network http.RoundTripper
+}
+
+var _ provider.ProviderWithListResources = (*Provider)(nil)
+
+// New is the provider as users run it.
+func New(version string) *Provider {
+	return &Provider{Version: version, Environ: os.Environ(), OVHFiles: ovh.Files()}
+}
+
+// Metadata implements [provider.Provider].
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "holdfast", p.Version
+}
+
+// Configure implements [provider.Provider]. It makes no request, so that no outage can fail it.
+func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	env, err := p.Connect(field.Split(req.Config.Raw))
+	if !kind.Report(&resp.Diagnostics, "configure Holdfast", err) {
+		resp.ResourceData, resp.DataSourceData, resp.ListResourceData = env, env, env
+	}
+}
+
+// Resources implements [provider.Provider].
+func (*Provider) Resources(context.Context) []func() resource.Resource {
+	return slices.Concat(cloud.Each(catalog.Kinds, catalog.Entry.Resources)...)
+}
+
+// DataSources implements [provider.Provider].
+func (*Provider) DataSources(context.Context) []func() datasource.DataSource {
+	return append(slices.Concat(cloud.Each(catalog.Kinds, catalog.Entry.DataSources)...), lookup.Regions(), lookup.Inventory(catalog.Kinds))
+}
+
+// ListResources implements [provider.ProviderWithListResources].
+func (*Provider) ListResources(context.Context) []func() list.ListResource {
+	return cloud.Each(catalog.Kinds, catalog.Entry.ListResource)
+}

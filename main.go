@@ -1,0 +1,26 @@
+// Holdfast is an OpenTofu and Terraform provider for OpenStack and OVHcloud networking.
+// Started by one of those CLIs it serves the plugin; started by a person it is the holdfast command.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+
+	"terraform-provider-holdfast/internal/provider"
+)
+
+// version is stamped in by the build.
+var version = "dev"
+
+func main() {
+	holdfast := provider.New(version)
+	err := providerserver.Serve(context.Background(), func() framework.Provider { return holdfast }, providerserver.ServeOpts{Address: provider.Address})
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
