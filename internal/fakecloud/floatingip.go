@@ -1,0 +1,64 @@
+package fakecloud
+
+import (
+	"net/http"
+	"slices"
+)
+
+type floatingIP struct {
+	record
+	Status    string   `json:"status"`
+	NetworkID string   `json:"floating_network_id"`
+	Address   string   `json:"floating_ip_address"`
+	PortID    nullable `json:"port_id"`
+	FixedIP   nullable `json:"fixed_ip_address"`
+	RouterID  nullable `json:"router_id"`
+}
+
+var floatingIPs = &table[floatingIP]{
+	singular: "floatingip", missing: "FloatingIPNotFound", rows: func(r *region) rows[floatingIP] { return r.floatingIPs },
+	mutable: "description port_id fixed_ip_address", fixed: "floating_network_id floating_ip_address subnet_id",
+	adminOnly: "floating_ip_address", absent: "name", defaults: floatingIP{Status: "DOWN"},
+	save: func(r *region, who caller, old, f *floatingIP, given attributes) *refusal {
+		s, err := r.externalSubnet(who, f.NetworkID)
+		if err == nil && f.Address == "" {
+			var ip fixedIP
+			ip, err = r.freeAddress(s, nil)
+			f.Address = ip.Address
+		}
+		switch {
+		case err != nil:
+			return err
+		case f.PortID == "" || old != nil && len(given) == 0: // an empty PUT unbinds
+			f.PortID, f.FixedIP, f.RouterID = "", "", ""
+		case given.has("port_id"):
+			return r.bind(who, f, given.text("fixed_ip_address"))
+		}
+		return nil
+	},
+}
+
+func (r *region) bind(who caller, f *floatingIP, wanted string) *refusal {
+	p, err := ports.find(r, who, string(f.PortID))
+	if err != nil {
+		return err
+	}
+	targets := slices.DeleteFunc(slices.Clone(p.FixedIPs), func(ip fixedIP) bool { return !address(ip.Address).Is4() || wanted != "" && ip.Address != wanted })
+	if len(targets) != 1 {
+		return refuse(http.StatusBadRequest, "BadRequest", "Bad floatingip request: Port %s has %d fixed IPv4 addresses that fit. Must provide a specific IPv4 address.", p.ID, len(targets))
+	}
+	ways := r.routers.where(func(x *router) bool {
+		return x.Gateway != nil && x.Gateway.NetworkID == f.NetworkID && r.interfaceOn(x.ID, targets[0].SubnetID) != nil
+	})
+	if len(ways) == 0 {
+		return refuse(http.StatusNotFound, "ExternalGatewayForFloatingIPNotFound",
+			"External network %s is not reachable from subnet %s.  Therefore, cannot associate Port %s with a Floating IP.", f.NetworkID, targets[0].SubnetID, p.ID)
+	}
+	f.FixedIP, f.RouterID = nullable(targets[0].Address), nullable(ways[0].ID)
+	if len(r.floatingIPs.where(func(other *floatingIP) bool {
+		return other.ID != f.ID && other.PortID == f.PortID && other.FixedIP == f.FixedIP
+	})) > 0 {
+		return conflict("FloatingIPPortAlreadyAssociated", "Cannot associate floating IP %s with port %s, as that fixed IP already has a floating IP on external network %s.", f.Address, p.ID, f.NetworkID)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package fakecloud
+
+import (
+	"encoding/json"
+	"net/http"
+	"time"
+)
+
+type named struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// Keystone is the identity face. It takes passwords and tokens. Its catalog has a network endpoint for
+// each region, whose URL the proxy in front fills in.
+func (c *Cloud) Keystone() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /v3/auth/tokens", c.issueToken)
+	mux.HandleFunc("GET /v3/auth/tokens", func(w http.ResponseWriter, r *http.Request) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.describeToken(w, http.StatusOK, r.Header.Get("X-Subject-Token"))
+	})
+	return mux
+}
+
+// ExpireTokens ends every session.
+func (c *Cloud) ExpireTokens() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.tokens)
+}
+
+func (c *Cloud) issueToken(w http.ResponseWriter, r *http.Request) {
+	var body struct {
+		Auth struct {
+			Identity struct {
+				Token    named
+				Password struct {
+					User struct{ Name, Password string }
+				}
+			}
+			Scope struct{ Project named }
+		}
+	}
+	_ = json.NewDecoder(r.Body).Decode(&body) // what does not parse is refused below
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	user, scope := body.Auth.Identity.Password.User, body.Auth.Scope.Project
+	who, valid := c.tokens[body.Auth.Identity.Token.ID]
+	if c.projects[user.Name] != "" && user.Password == Password {
+		who, valid = caller{c.projects[user.Name], user.Name == "admin"}, true
+	}
+	if project := scope.ID + c.projects[scope.Name]; who.admin && project != "" {
+		who.project = project
+	} else if scope != (named{}) && project != who.project {
+		valid = false
+	}
+	token := "gAAAA" + hexID()
+	if valid {
+		c.tokens[token] = who
+	}
+	c.describeToken(w, http.StatusCreated, token)
+}
+
+func (c *Cloud) describeToken(w http.ResponseWriter, status int, token string) {
+	who, valid := c.tokens[token]
+	if !valid {
+		unauthorized(w)
+		return
+	}
+	endpoints := each(c.options.Regions, func(name string) attributes {
+		return attributes{"id": name, "interface": "public", "region": name, "region_id": name, "url": ""}
+	})
+	w.Header().Set("X-Subject-Token", token)
+	writeJSON(w, status, attributes{"token": attributes{
+		"project": named{ID: who.project}, "expires_at": time.Now().Add(time.Hour).UTC(),
+		"catalog": []attributes{{"type": "network", "name": "neutron", "endpoints": endpoints}},
+	}})
+}
+
+func unauthorized(w http.ResponseWriter) {
+	writeJSON(w, http.StatusUnauthorized, attributes{"error": attributes{
+		"code": http.StatusUnauthorized, "title": "Unauthorized", "message": "The request you have made requires authentication.",
+	}})
+}

@@ -1,0 +1,121 @@
+package fakecloud
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+)
+
+type network struct {
+	record
+	Status          string   `json:"status"`
+	AdminStateUp    bool     `json:"admin_state_up"`
+	MTU             int      `json:"mtu"`
+	PortSecurity    bool     `json:"port_security_enabled"`
+	Shared          bool     `json:"shared"`
+	External        bool     `json:"router:external"`
+	Zones           []string `json:"availability_zone_hints"`
+	Type            string   `json:"provider:network_type"`
+	Segment         int      `json:"provider:segmentation_id"`
+	PhysicalNetwork nullable `json:"provider:physical_network"`
+}
+
+const providerAttributes = "provider:network_type provider:segmentation_id provider:physical_network"
+
+var networks = &table[network]{
+	singular: "network", missing: "NetworkNotFound", rows: func(r *region) rows[network] { return r.networks },
+	mutable: "name description admin_state_up mtu port_security_enabled shared router:external",
+	fixed:   "availability_zone_hints " + providerAttributes, adminOnly: "shared router:external " + providerAttributes,
+	defaults: network{Status: "ACTIVE", AdminStateUp: true, PortSecurity: true, Zones: []string{}},
+	save:     saveNetwork,
+	remove: func(r *region, n *network) *refusal {
+		if inWay := r.ports.where(func(p *port) bool { return p.NetworkID == n.ID }); len(inWay) > 0 {
+			return conflict("NetworkInUse", "Unable to complete operation on network %s. There are one or more ports still in use on the network, id for these ports is: %s.", n.ID, inWay[0].ID)
+		}
+		r.subnets.drop(func(s *subnet) bool { return s.NetworkID == n.ID })
+		r.shares.drop(func(s *share) bool { return s.ObjectID == n.ID })
+		return nil
+	},
+	lent: func(r *region, who caller, n *network) bool { return r.isExternal(who, n) || r.isShared(who, n) },
+	dress: func(r *region, who caller, n *network, shown attributes) {
+		shown["subnets"] = each(r.subnetsOf(n.ID), func(s *subnet) string { return s.ID })
+		shown["shared"], shown["router:external"] = r.isShared(who, n), r.isExternal(who, n)
+		for _, key := range strings.Fields(providerAttributes) {
+			if !who.admin && !r.options.OVH {
+				delete(shown, key)
+			}
+		}
+	},
+}
+
+func saveNetwork(r *region, who caller, old, n *network, _ attributes) *refusal {
+	n.MTU = cmp.Or(n.MTU, 1450)
+	if n.MTU > 1500 {
+		return invalid("Requested MTU is too big, maximum is 1500")
+	}
+	if old != nil {
+		return nil
+	}
+	r.defaultGroup(who.project)
+	taken := func() bool {
+		return len(r.networks.where(func(other *network) bool { return other.Type == n.Type && other.Segment == n.Segment })) > 0
+	}
+	switch {
+	case n.Type == "vrack" && !r.options.OVH:
+		return invalid("network_type value 'vrack' not supported")
+	case n.Type != "" && taken():
+		return conflict("VlanIdInUse", "Unable to create the network. The VLAN %d on physical network vrack is in use.", n.Segment)
+	case n.Type == "" && r.options.OVH && !n.External:
+		for n.Type, n.Segment = "vrack", 3000; taken(); n.Segment++ {
+			continue
+		}
+	case n.Type == "":
+		n.Type, n.Segment = "vxlan", len(r.networks)+1
+	}
+	return nil
+}
+
+func (r *region) granted(who caller, n *network, action string) bool {
+	return len(r.shares.where(func(s *share) bool { return s.ObjectID == n.ID && s.Action == action && s.Target == who.project })) > 0
+}
+
+func (r *region) isShared(who caller, n *network) bool {
+	return n.Shared || r.granted(who, n, "access_as_shared")
+}
+
+func (r *region) isExternal(who caller, n *network) bool {
+	return n.External || r.granted(who, n, "access_as_external")
+}
+
+type share struct {
+	record
+	ObjectType string `json:"object_type"`
+	ObjectID   string `json:"object_id"`
+	Target     string `json:"target_tenant"`
+	Action     string `json:"action"`
+}
+
+var shares = &table[share]{
+	singular: "rbac_policy", missing: "RbacPolicyNotFound", rows: func(r *region) rows[share] { return r.shares },
+	mutable: "target_tenant", fixed: "object_type object_id action", absent: "name description tags created_at",
+	save: func(r *region, who caller, _, s *share, _ attributes) *refusal {
+		if _, err := networks.own(r, who, s.ObjectID, "update"); err != nil {
+			return err
+		}
+		if s.Target == "*" && !who.admin {
+			return forbidden("create_rbac_policy:target_tenant")
+		}
+		if len(r.shares.where(func(o *share) bool {
+			return o.ID != s.ID && o.ObjectID == s.ObjectID && o.Target == s.Target && o.Action == s.Action
+		})) > 0 {
+			return refuse(http.StatusConflict, "DuplicateRbacPolicy", "An RBAC policy already exists with those values.")
+		}
+		return nil
+	},
+	remove: func(r *region, s *share) *refusal {
+		if len(r.ports.where(func(p *port) bool { return p.NetworkID == s.ObjectID && p.ProjectID == s.Target })) > 0 {
+			return conflict("RbacPolicyInUse", "RBAC policy on object %s cannot be removed because other objects depend on it.", s.ObjectID)
+		}
+		return nil
+	},
+}

@@ -1,0 +1,178 @@
+package fakecloud
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+)
+
+type router struct {
+	record
+	Status       string   `json:"status"`
+	AdminStateUp bool     `json:"admin_state_up"`
+	Gateway      *gateway `json:"external_gateway_info"`
+	Routes       []route  `json:"routes"`
+	Zones        []string `json:"availability_zone_hints"`
+	FlavorID     nullable `json:"flavor_id"`
+}
+
+type gateway struct {
+	NetworkID string    `json:"network_id"`
+	SNAT      *bool     `json:"enable_snat"`
+	FixedIPs  []fixedIP `json:"external_fixed_ips"`
+	PolicyID  string    `json:"qos_policy_id,omitempty"`
+}
+
+var routers = &table[router]{
+	singular: "router", missing: "RouterNotFound", rows: func(r *region) rows[router] { return r.routers },
+	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id",
+	defaults: router{Status: "ACTIVE", AdminStateUp: true, Routes: []route{}, Zones: []string{}},
+	save:     saveRouter,
+	remove: func(r *region, x *router) *refusal {
+		if attached := r.interfacesOf(x.ID); len(attached) > 0 {
+			return conflict("RouterInUse", "Router %s has ports still attached: %s", x.ID, attached[0].ID)
+		}
+		return nil
+	},
+}
+
+func (r *region) interfacesOf(routerID string) []*port {
+	return r.ports.where(func(p *port) bool { return p.DeviceID == routerID && p.isInterface() })
+}
+
+func (r *region) interfaceOn(routerID, subnetID string) *port {
+	for _, p := range r.interfacesOf(routerID) {
+		if p.on(subnetID) != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+func saveRouter(r *region, who caller, old, x *router, given attributes) *refusal {
+	for _, hop := range x.Routes {
+		if len(r.subnets.where(func(s *subnet) bool { return s.CIDR.Contains(hop.NextHop) && r.interfaceOn(x.ID, s.ID) != nil })) == 0 {
+			return refuse(http.StatusBadRequest, "InvalidRoutes", "Invalid format for routes: %v, the nexthop is not connected with router", hop)
+		}
+	}
+	if !given.has("external_gateway_info") {
+		return nil
+	}
+	var was, wanted gateway
+	if old != nil && old.Gateway != nil {
+		was = *old.Gateway
+	}
+	if x.Gateway != nil {
+		wanted = *x.Gateway
+	}
+	if wanted.NetworkID != was.NetworkID && len(r.floatingIPs.where(func(f *floatingIP) bool { return string(f.RouterID) == x.ID })) > 0 {
+		return conflict("RouterExternalGatewayInUseByFloatingIp", "Gateway cannot be updated for router %s, since a gateway to external network %s is required by one or more floating IPs.", x.ID, was.NetworkID)
+	}
+	if x.Gateway = nil; wanted.NetworkID == "" {
+		return nil
+	}
+	x.Gateway = &wanted
+	return r.completeGateway(who, was, &wanted)
+}
+
+func (r *region) completeGateway(who caller, was gateway, g *gateway) *refusal {
+	switch {
+	case g.SNAT != nil && !who.admin:
+		return forbidden("create_router:external_gateway_info:enable_snat")
+	case g.FixedIPs != nil && !who.admin:
+		return forbidden("create_router:external_gateway_info:external_fixed_ips")
+	}
+	s, err := r.externalSubnet(who, g.NetworkID)
+	if err != nil {
+		return err
+	}
+	if g.SNAT = cmp.Or(g.SNAT, new(true)); r.options.OVH {
+		g.PolicyID = cmp.Or(g.PolicyID, was.PolicyID, r.policies["small_router"])
+	}
+	switch {
+	case len(g.FixedIPs) > 0 && g.FixedIPs[0].Address != "":
+		g.FixedIPs[0].SubnetID = s.ID
+	case g.NetworkID == was.NetworkID:
+		g.FixedIPs = was.FixedIPs
+	default:
+		var ip fixedIP
+		ip, err = r.freeAddress(s, nil)
+		g.FixedIPs = []fixedIP{ip}
+	}
+	return err
+}
+
+func (r *region) externalSubnet(who caller, networkID string) (*subnet, *refusal) {
+	n, err := networks.find(r, who, networkID)
+	if err != nil {
+		return nil, err
+	}
+	if !r.isExternal(who, n) || len(r.subnetsOf(n.ID)) == 0 {
+		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Network %s is not an external network.", n.ID)
+	}
+	return r.subnetsOf(n.ID)[0], nil
+}
+
+// attach adds an interface, by subnet or by port.
+func (r *region) attach(who caller, x *router, subnetID, portID string) (*port, *refusal) {
+	if portID != "" {
+		p, err := ports.find(r, who, portID)
+		if err == nil && p.DeviceID != "" {
+			return nil, conflict("PortInUse", "Unable to complete operation on port %s. Port already has an attached device %s.", p.ID, p.DeviceID)
+		} else if err == nil {
+			p.DeviceID, p.DeviceOwner = x.ID, "network:router_interface"
+		}
+		return p, err
+	}
+	s, err := subnets.find(r, who, subnetID)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.interfaceOn(x.ID, s.ID) != nil:
+		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Router already has a port on subnet %s.", s.ID)
+	case s.GatewayIP == "":
+		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Subnet for router interface must have a gateway IP.")
+	}
+	ip := fixedIP{s.ID, string(s.GatewayIP)}
+	for _, p := range r.interfacesOf(x.ID) {
+		if s.IPVersion == 6 && p.NetworkID == s.NetworkID && address(p.FixedIPs[0].Address).Is6() {
+			p.FixedIPs = append(p.FixedIPs, ip)
+			return p, nil
+		}
+	}
+	return ports.create(r, caller{x.ProjectID, true}, attributes{
+		"network_id": s.NetworkID, "fixed_ips": []fixedIP{ip}, "device_id": x.ID, "device_owner": "network:router_interface", "port_security_enabled": false,
+	})
+}
+
+// detach removes one subnet of an interface, or with a port's ID all.
+func (r *region) detach(who caller, x *router, subnetID, portID string) (*port, *refusal) {
+	p := r.ports[portID]
+	if portID == "" {
+		if _, err := subnets.find(r, who, subnetID); err != nil {
+			return nil, err
+		}
+		if p = r.interfaceOn(x.ID, subnetID); p == nil {
+			return nil, refuse(http.StatusNotFound, "RouterInterfaceNotFoundForSubnet", "Router %s has no interface on subnet %s", x.ID, subnetID)
+		}
+	} else if p == nil || p.DeviceID != x.ID {
+		return nil, refuse(http.StatusNotFound, "RouterInterfaceNotFound", "Router %s does not have an interface with id %s", x.ID, portID)
+	}
+	leaves := func(ip fixedIP) bool { return portID != "" || ip.SubnetID == subnetID }
+	for _, ip := range p.FixedIPs {
+		const inUse = "Router interface for subnet %s on router %s cannot be deleted, as it is required by one or more %s."
+		cidr := r.subnets[ip.SubnetID].CIDR
+		if leaves(ip) && slices.ContainsFunc(x.Routes, func(hop route) bool { return cidr.Contains(hop.NextHop) }) {
+			return nil, conflict("RouterInterfaceInUseByRoute", inUse, ip.SubnetID, x.ID, "routes")
+		}
+		if leaves(ip) && len(r.floatingIPs.where(func(f *floatingIP) bool {
+			return string(f.RouterID) == x.ID && cidr.Contains(address(string(f.FixedIP)))
+		})) > 0 {
+			return nil, conflict("RouterInterfaceInUseByFloatingIP", inUse, ip.SubnetID, x.ID, "floating IPs")
+		}
+	}
+	if p.FixedIPs = slices.DeleteFunc(p.FixedIPs, leaves); len(p.FixedIPs) == 0 {
+		delete(r.ports, p.ID)
+	}
+	return p, nil
+}

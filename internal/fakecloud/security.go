@@ -1,0 +1,104 @@
+package fakecloud
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type group struct {
+	record
+	Stateful bool `json:"stateful"`
+}
+
+type rule struct {
+	record
+	GroupID      string   `json:"security_group_id"`
+	Direction    string   `json:"direction"`
+	EtherType    string   `json:"ethertype"`
+	Protocol     nullable `json:"protocol"`
+	PortMin      *int     `json:"port_range_min"`
+	PortMax      *int     `json:"port_range_max"`
+	RemotePrefix nullable `json:"remote_ip_prefix"`
+	RemoteGroup  nullable `json:"remote_group_id"`
+}
+
+var groups = &table[group]{
+	singular: "security_group", missing: "SecurityGroupNotFound", rows: func(r *region) rows[group] { return r.groups },
+	mutable: "name description stateful", defaults: group{Stateful: true},
+	save: func(r *region, _ caller, old, g *group, _ attributes) *refusal {
+		if old == nil {
+			r.addDefaultRules(g, "egress", "")
+		} else if old.Name == "default" && g.Name != old.Name {
+			return conflict("SecurityGroupCannotUpdateDefault", "Updating default security group not allowed.")
+		}
+		return nil
+	},
+	remove: func(r *region, g *group) *refusal {
+		if len(r.ports.where(func(p *port) bool { return slices.Contains(p.Groups, g.ID) })) > 0 {
+			return conflict("SecurityGroupInUse", "Security Group %s in use.", g.ID)
+		}
+		r.rules.drop(func(x *rule) bool { return x.GroupID == g.ID || string(x.RemoteGroup) == g.ID })
+		return nil
+	},
+	dress: func(r *region, _ caller, g *group, shown attributes) {
+		shown["security_group_rules"] = each(r.rules.where(func(x *rule) bool { return x.GroupID == g.ID }), func(x *rule) attributes {
+			var body attributes
+			_ = recast(x, &body)
+			delete(body, "name")
+			return body
+		})
+	},
+}
+
+// defaultGroup is made on first need, as Neutron does.
+func (r *region) defaultGroup(project string) *group {
+	if found := r.groups.where(func(g *group) bool { return g.ProjectID == project && g.Name == "default" }); len(found) > 0 {
+		return found[0]
+	}
+	g := &group{record: newRecord(project), Stateful: true}
+	g.Name, g.Description = "default", "Default security group"
+	r.groups[g.ID] = g
+	r.addDefaultRules(g, "egress", "")
+	r.addDefaultRules(g, "ingress", g.ID)
+	return g
+}
+
+func (r *region) addDefaultRules(g *group, direction, remote string) {
+	for _, etherType := range []string{"IPv4", "IPv6"} {
+		x := &rule{record: newRecord(g.ProjectID), GroupID: g.ID, Direction: direction, EtherType: etherType, RemoteGroup: nullable(remote)}
+		r.rules[x.ID] = x
+	}
+}
+
+var rules = &table[rule]{
+	singular: "security_group_rule", missing: "SecurityGroupRuleNotFound", rows: func(r *region) rows[rule] { return r.rules },
+	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id",
+	absent: "name", defaults: rule{EtherType: "IPv4"},
+	save: func(r *region, who caller, _, x *rule, _ attributes) *refusal {
+		if _, err := groups.find(r, who, x.GroupID); err != nil {
+			return err
+		}
+		if x.Protocol = nullable(strings.ToLower(string(x.Protocol))); x.EtherType == "IPv6" && (x.Protocol == "icmp" || x.Protocol == "icmpv6") {
+			x.Protocol = "ipv6-icmp"
+		}
+		if x.PortMin != nil && x.PortMax != nil && *x.PortMin == 1 && *x.PortMax == 65535 {
+			x.PortMin, x.PortMax = nil, nil
+		}
+		if same := r.rules.where(func(other *rule) bool { return other.key() == x.key() }); len(same) > 0 {
+			return conflict("SecurityGroupRuleExists", "Security group rule already exists. Rule id is %s.", same[0].ID)
+		}
+		return nil
+	},
+}
+
+func (x *rule) key() string {
+	numbers := map[nullable]nullable{"icmp": "1", "tcp": "6", "udp": "17", "ipv6-icmp": "58", "vrrp": "112"}
+	prefix := x.RemotePrefix
+	if strings.HasSuffix(string(prefix), "/0") {
+		prefix = ""
+	}
+	return fmt.Sprintln(x.GroupID, x.Direction, x.EtherType, cmp.Or(numbers[x.Protocol], x.Protocol),
+		*cmp.Or(x.PortMin, new(-1)), *cmp.Or(x.PortMax, new(-1)), prefix, x.RemoteGroup)
+}

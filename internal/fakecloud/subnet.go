@@ -1,0 +1,170 @@
+package fakecloud
+
+import (
+	"net/netip"
+	"slices"
+)
+
+type subnet struct {
+	record
+	NetworkID    string       `json:"network_id"`
+	CIDR         netip.Prefix `json:"cidr"`
+	IPVersion    int          `json:"ip_version"`
+	DHCP         bool         `json:"enable_dhcp"`
+	GatewayIP    nullable     `json:"gateway_ip"`
+	Pools        []pool       `json:"allocation_pools"`
+	DNSServers   []string     `json:"dns_nameservers"`
+	HostRoutes   []route      `json:"host_routes"`
+	AddressMode  nullable     `json:"ipv6_address_mode"`
+	RAMode       nullable     `json:"ipv6_ra_mode"`
+	SubnetPoolID nullable     `json:"subnetpool_id"`
+	ServiceTypes []string     `json:"service_types"`
+}
+
+type pool struct {
+	Start netip.Addr `json:"start"`
+	End   netip.Addr `json:"end"`
+}
+
+func (p pool) holds(address netip.Addr) bool { return !address.Less(p.Start) && !p.End.Less(address) }
+
+type route struct {
+	Destination string     `json:"destination"`
+	NextHop     netip.Addr `json:"nexthop"`
+}
+
+func address(text string) netip.Addr {
+	parsed, _ := netip.ParseAddr(text)
+	return parsed
+}
+
+func (s *subnet) autoconfigures() bool {
+	return s.AddressMode == "slaac" || s.AddressMode == "dhcpv6-stateless"
+}
+
+func (r *region) subnetsOf(networkID string) []*subnet {
+	return r.subnets.where(func(s *subnet) bool { return s.NetworkID == networkID })
+}
+
+var subnets = &table[subnet]{
+	singular: "subnet", missing: "SubnetNotFound", rows: func(r *region) rows[subnet] { return r.subnets },
+	mutable:  "name description enable_dhcp gateway_ip allocation_pools dns_nameservers host_routes service_types",
+	fixed:    "network_id cidr ip_version ipv6_address_mode ipv6_ra_mode subnetpool_id prefixlen",
+	defaults: subnet{DHCP: true, DNSServers: []string{}, HostRoutes: []route{}, ServiceTypes: []string{}},
+	save:     saveSubnet,
+	remove: func(r *region, s *subnet) *refusal {
+		for _, p := range r.ports.where(func(p *port) bool { return p.on(s.ID) != nil }) {
+			if !s.autoconfigures() || p.isInterface() {
+				return conflict("SubnetInUse", "Unable to complete operation on subnet %s: One or more ports have an IP allocation from this subnet.", s.ID)
+			}
+		}
+		for _, p := range r.ports {
+			p.FixedIPs = slices.DeleteFunc(p.FixedIPs, func(ip fixedIP) bool { return ip.SubnetID == s.ID })
+		}
+		return nil
+	},
+	lent: func(r *region, who caller, s *subnet) bool { return r.isShared(who, r.networks[s.NetworkID]) },
+}
+
+func saveSubnet(r *region, who caller, old, s *subnet, given attributes) *refusal {
+	if old == nil {
+		if err := completeSubnet(r, who, s, given); err != nil {
+			return err
+		}
+	}
+	gateway := address(string(s.GatewayIP))
+	if gateway.IsValid() {
+		s.GatewayIP = nullable(gateway.String())
+	}
+	for _, p := range s.Pools {
+		if !s.CIDR.Contains(p.Start) || !s.CIDR.Contains(p.End) {
+			return invalid("The allocation pool %s-%s spans beyond the subnet cidr %s", p.Start, p.End, s.CIDR)
+		}
+		if gateway.IsValid() && p.holds(gateway) {
+			return conflict("GatewayConflictWithAllocationPools", "Gateway ip %s conflicts with allocation pool %s-%s.", gateway, p.Start, p.End)
+		}
+	}
+	if len(s.DNSServers) > 5 {
+		return invalid("The number of DNS nameservers exceeds the limit 5")
+	}
+	for _, p := range r.ports.where(func(p *port) bool { return p.NetworkID == s.NetworkID }) {
+		if ip := p.on(s.ID); old != nil && ip != nil && p.isInterface() && s.GatewayIP != "" && s.GatewayIP != old.GatewayIP && ip.Address == string(old.GatewayIP) {
+			return conflict("GatewayIpInUse", "Current gateway ip %s already in use by port %s. Unable to update.", old.GatewayIP, p.ID)
+		}
+		if old == nil && s.autoconfigures() && !p.isInterface() {
+			p.FixedIPs = append(p.FixedIPs, p.autoconfigured(s))
+		}
+	}
+	return nil
+}
+
+func completeSubnet(r *region, who caller, s *subnet, given attributes) *refusal {
+	if _, err := networks.find(r, who, s.NetworkID); err != nil {
+		return err
+	}
+	if s.CIDR = s.CIDR.Masked(); !s.CIDR.IsValid() || s.CIDR.Addr().Is4() != (s.IPVersion == 4) {
+		return invalid("a cidr that matches ip_version must be specified")
+	}
+	if slices.ContainsFunc(r.subnetsOf(s.NetworkID), func(other *subnet) bool { return other.CIDR.Overlaps(s.CIDR) }) {
+		return invalid("Requested subnet with cidr: %s for network: %s overlaps with another subnet", s.CIDR, s.NetworkID)
+	}
+	first, last := s.CIDR.Addr().Next(), lastAddress(s.CIDR)
+	if !given.has("gateway_ip") {
+		s.GatewayIP = nullable(map[bool]netip.Addr{true: first, false: s.CIDR.Addr()}[first.Is4()].String())
+	}
+	if len(s.Pools) > 0 {
+		return nil
+	}
+	if first.Is4() {
+		last = last.Prev()
+	}
+	s.Pools = []pool{{first, last}}
+	if gateway := address(string(s.GatewayIP)); gateway.IsValid() && s.Pools[0].holds(gateway) {
+		s.Pools = slices.DeleteFunc([]pool{{first, gateway.Prev()}, {gateway.Next(), last}}, func(p pool) bool { return p.End.Less(p.Start) })
+	}
+	return nil
+}
+
+func lastAddress(prefix netip.Prefix) netip.Addr {
+	bytes := prefix.Addr().AsSlice()
+	for bit := prefix.Bits(); bit < len(bytes)*8; bit++ {
+		bytes[bit/8] |= 0x80 >> (bit % 8)
+	}
+	last, _ := netip.AddrFromSlice(bytes)
+	return last
+}
+
+func (r *region) usedAddresses(s *subnet) map[string]string {
+	users := map[string]string{}
+	for _, p := range r.ports {
+		for _, ip := range p.FixedIPs {
+			if ip.SubnetID == s.ID {
+				users[ip.Address] = p.ID
+			}
+		}
+	}
+	for _, f := range r.floatingIPs {
+		if f.NetworkID == s.NetworkID {
+			users[f.Address] = f.ID
+		}
+	}
+	for _, router := range r.routers {
+		if router.Gateway != nil && router.Gateway.NetworkID == s.NetworkID {
+			users[router.Gateway.FixedIPs[0].Address] = router.ID
+		}
+	}
+	return users
+}
+
+// freeAddress picks from the top, away from the low addresses that configurations ask for.
+func (r *region) freeAddress(s *subnet, besides []fixedIP) (fixedIP, *refusal) {
+	used := r.usedAddresses(s)
+	for _, p := range s.Pools {
+		for candidate := p.End; p.holds(candidate); candidate = candidate.Prev() {
+			if ip := (fixedIP{s.ID, candidate.String()}); used[ip.Address] == "" && !slices.Contains(besides, ip) {
+				return ip, nil
+			}
+		}
+	}
+	return fixedIP{}, conflict("IpAddressGenerationFailure", "No more IP addresses available on network %s.", s.NetworkID)
+}

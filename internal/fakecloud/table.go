@@ -1,0 +1,203 @@
+package fakecloud
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+)
+
+// region is one Neutron database.
+type region struct {
+	name        string
+	options     Options
+	networks    rows[network]
+	subnets     rows[subnet]
+	ports       rows[port]
+	routers     rows[router]
+	floatingIPs rows[floatingIP]
+	shares      rows[share]
+	groups      rows[group]
+	rules       rows[rule]
+	// policies are the QoS policies, by name.
+	policies map[string]string
+}
+
+func newRegion(name string, options Options) *region {
+	return &region{
+		name: name, options: options, networks: rows[network]{}, subnets: rows[subnet]{}, ports: rows[port]{}, routers: rows[router]{},
+		floatingIPs: rows[floatingIP]{}, shares: rows[share]{}, groups: rows[group]{}, rules: rows[rule]{},
+		policies: map[string]string{"small_router": uuid.NewString(), "medium_router": uuid.NewString(), "large_router": uuid.NewString()},
+	}
+}
+
+type rows[V any] map[string]*V
+
+// where lists in the order of the IDs, as Neutron does.
+func (r rows[V]) where(match func(*V) bool) []*V {
+	var found []*V
+	for _, id := range slices.Sorted(maps.Keys(r)) {
+		if match(r[id]) {
+			found = append(found, r[id])
+		}
+	}
+	return found
+}
+
+func (r rows[V]) drop(match func(*V) bool) {
+	maps.DeleteFunc(r, func(_ string, row *V) bool { return match(row) })
+}
+
+func each[A, B any](list []A, convert func(A) B) []B {
+	converted := []B{}
+	for _, element := range list {
+		converted = append(converted, convert(element))
+	}
+	return converted
+}
+
+// record is what every row has.
+type record struct {
+	ID          string   `json:"id"`
+	ProjectID   string   `json:"project_id"`
+	TenantID    string   `json:"tenant_id"`
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags"`
+	CreatedAt   string   `json:"created_at"`
+}
+
+func (r *record) base() *record { return r }
+
+func newRecord(project string) record {
+	return record{ID: uuid.NewString(), ProjectID: project, TenantID: project, Tags: []string{}, CreatedAt: time.Now().UTC().Format(time.RFC3339)}
+}
+
+// table is the behaviour of one Neutron collection.
+type table[V any] struct {
+	singular, missing string
+	rows              func(*region) rows[V]
+	// mutable and fixed are the attributes that a PUT and only a POST may carry; adminOnly are among them.
+	mutable, fixed, adminOnly string
+	// absent are the attributes of every row that this collection lacks.
+	absent   string
+	defaults V
+	// save checks and completes a row. old is nil for a new one.
+	save   func(r *region, who caller, old, row *V, given attributes) *refusal
+	remove func(r *region, row *V) *refusal
+	// lent reports whether another project can see the row.
+	lent func(r *region, who caller, row *V) bool
+	// dress adds derived attributes to a row's JSON, and takes hidden ones out.
+	dress func(r *region, who caller, row *V, shown attributes)
+}
+
+func baseOf[V any](row *V) *record { return any(row).(interface{ base() *record }).base() }
+
+func (t *table[V]) visible(r *region, who caller, row *V) bool {
+	return who.admin || baseOf(row).ProjectID == who.project || t.lent != nil && t.lent(r, who, row)
+}
+
+func (t *table[V]) all(r *region, who caller) []*V {
+	return t.rows(r).where(func(row *V) bool { return t.visible(r, who, row) })
+}
+
+func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
+	if row := t.rows(r)[id]; row != nil && t.visible(r, who, row) {
+		return row, nil
+	}
+	return nil, refuse(http.StatusNotFound, t.missing, "%s %s could not be found.", strings.TrimSuffix(t.missing, "NotFound"), id)
+}
+
+func (t *table[V]) own(r *region, who caller, id, verb string) (*V, *refusal) {
+	row, err := t.find(r, who, id)
+	if err == nil && !who.admin && baseOf(row).ProjectID != who.project {
+		return nil, forbidden(verb + "_" + t.singular)
+	}
+	return row, err
+}
+
+func (t *table[V]) create(r *region, who caller, given attributes) (*V, *refusal) {
+	row := t.defaults
+	*baseOf(&row) = newRecord(who.project)
+	return t.write(r, who, nil, &row, given)
+}
+
+func (t *table[V]) update(r *region, who caller, id string, given attributes) (*V, *refusal) {
+	old, err := t.own(r, who, id, "update")
+	if err != nil {
+		return nil, err
+	}
+	return t.write(r, who, old, old, given)
+}
+
+func (t *table[V]) write(r *region, who caller, old, start *V, given attributes) (*V, *refusal) {
+	if err := t.admit(r, who, old == nil, given); err != nil {
+		return nil, err
+	}
+	var merged attributes
+	_ = recast(start, &merged)
+	maps.Copy(merged, given)
+	row := new(V)
+	if err := recast(merged, row); err != nil {
+		return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input: %v", err)
+	}
+	for _, text := range []string{baseOf(row).Name, baseOf(row).Description} {
+		if utf8.RuneCountInString(text) > 255 {
+			return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for name. Reason: '%s' exceeds maximum length of 255.", text)
+		}
+		if strings.ContainsFunc(text, func(letter rune) bool { return letter > 0xffff }) { // the database takes three bytes a character
+			return nil, refuse(http.StatusInternalServerError, "HTTPInternalServerError", "Request Failed: internal server error while processing your request.")
+		}
+	}
+	if err := t.save(r, who, old, row, given); err != nil {
+		return nil, err
+	}
+	t.rows(r)[baseOf(row).ID] = row
+	return row, nil
+}
+
+func (t *table[V]) admit(r *region, who caller, creating bool, given attributes) *refusal {
+	verb := map[bool]string{true: "create", false: "update"}[creating]
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		listed := func(keys string) bool { return slices.Contains(strings.Fields(keys), key) }
+		switch {
+		case !listed(t.mutable+" "+t.fixed) || key == "port_security_enabled" && slices.Contains(r.options.Without, "port-security"):
+			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Unrecognized attribute(s) '%s'", key)
+		case !creating && listed(t.fixed):
+			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Cannot update read-only attribute %s", key)
+		case listed(t.adminOnly) && !who.admin && (given[key] != false || !creating) && (!r.options.OVH || !strings.HasPrefix(key, "provider:")):
+			return forbidden(verb + "_" + t.singular + ":" + key)
+		}
+	}
+	return nil
+}
+
+func (t *table[V]) delete(r *region, who caller, id string) *refusal {
+	row, err := t.own(r, who, id, "delete")
+	if err == nil && t.remove != nil {
+		err = t.remove(r, row)
+	}
+	if err == nil {
+		delete(t.rows(r), id)
+	}
+	return err
+}
+
+func (t *table[V]) show(r *region, who caller, row *V) attributes {
+	var shown attributes
+	_ = recast(row, &shown)
+	if t.dress != nil {
+		t.dress(r, who, row, shown)
+	}
+	for _, key := range strings.Fields(t.absent) {
+		delete(shown, key)
+	}
+	for _, extension := range r.options.Without {
+		delete(shown, map[string]string{"standard-attr-tag": "tags", "port-security": "port_security_enabled"}[extension])
+	}
+	return shown
+}

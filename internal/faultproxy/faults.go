@@ -1,0 +1,107 @@
+package faultproxy
+
+import (
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Answer gives a fixed reply. headers are names and values in turn.
+func Answer(status int, body string, headers ...string) Fault {
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		w.Header().Set("Content-Type", map[bool]string{true: "text/html", false: "application/json"}[strings.HasPrefix(body, "<")])
+		for i := 0; i+1 < len(headers); i += 2 {
+			w.Header().Set(headers[i], headers[i+1])
+		}
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+// NeutronError gives one of Neutron's typed errors.
+func NeutronError(status int, kind, message string) Fault {
+	return Answer(status, `{"NeutronError": {"type": "`+kind+`", "message": "`+message+`", "detail": ""}}`)
+}
+
+// Reset drops the connection before the server sees the request.
+func Reset(http.ResponseWriter, *http.Request, http.Handler) { panic(http.ErrAbortHandler) }
+
+// Hang never answers.
+func Hang(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	<-r.Context().Done()
+	Reset(w, r, next)
+}
+
+// AfterCommit lets the server do the work, and then gives the fault in place of its reply.
+func AfterCommit(fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(httptest.NewRecorder(), r.WithContext(context.WithoutCancel(r.Context())))
+		fault(w, r, next)
+	}
+}
+
+// CommitLate gives the fault at once, and lets the server do the work after a delay.
+func CommitLate(delay time.Duration, fault Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		late := r.Clone(context.Background())
+		time.AfterFunc(delay, func() { next.ServeHTTP(httptest.NewRecorder(), late) })
+		fault(w, r, next)
+	}
+}
+
+// CutShort sends half of the real reply.
+func CutShort(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	Rewrite(func(body []byte) []byte { return body[:len(body)/2] })(w, r, next)
+}
+
+// Delay holds each request back.
+func Delay(delay time.Duration) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		time.Sleep(delay)
+		next.ServeHTTP(w, r)
+	}
+}
+
+// Rewrite edits the body of the real reply.
+func Rewrite(edit func([]byte) []byte) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		recorder := httptest.NewRecorder()
+		r.Header.Del("Accept-Encoding")
+		next.ServeHTTP(recorder, r)
+		body := edit(recorder.Body.Bytes())
+		maps.Copy(w.Header(), recorder.Header())
+		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+		w.WriteHeader(recorder.Code)
+		_, _ = w.Write(body)
+	}
+}
+
+// EmptyNeutron answers as if nothing existed: empty listings, and a typed 404 for each object.
+func EmptyNeutron(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	path, _, single := strings.Cut(strings.TrimPrefix(r.URL.Path, "/v2.0/"), "/")
+	if !single {
+		Answer(http.StatusOK, `{"`+strings.ReplaceAll(path, "-", "_")+`": []}`)(w, r, next)
+		return
+	}
+	kind := map[string]string{
+		"networks": "Network", "subnets": "Subnet", "ports": "Port", "routers": "Router", "floatingips": "FloatingIP",
+		"rbac-policies": "RbacPolicy", "security-groups": "SecurityGroup", "security-group-rules": "SecurityGroupRule",
+	}[path]
+	NeutronError(http.StatusNotFound, kind+"NotFound", "It could not be found.")(w, r, next)
+}
+
+// Sometimes applies the fault that choose returns, and none for nil.
+func Sometimes(choose func() Fault) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if fault := choose(); fault != nil {
+			fault(w, r, next)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	}
+}

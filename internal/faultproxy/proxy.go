@@ -1,0 +1,184 @@
+// Package faultproxy stands in front of a cloud, real or fake, and makes it fail on demand. It also
+// records every request. It is not in the release binary.
+package faultproxy
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Upstream is the cloud behind the proxy.
+type Upstream struct {
+	Keystone http.Handler
+	// Neutron is by region.
+	Neutron map[string]http.Handler
+	OVH     http.Handler
+}
+
+// Request is what a rule can see of a request, and what the log keeps.
+type Request struct {
+	Method string
+	// Region is empty for Keystone and for OVHcloud's global routes.
+	Region string
+	// Path is as the service sees it, with the query.
+	Path string
+	Body string
+}
+
+func (r Request) String() string { return r.Method + " " + r.Path }
+
+// IsWrite reports whether the request could change a network.
+func (r Request) IsWrite() bool {
+	return r.Method != http.MethodGet && !strings.Contains(r.Path, "/auth/")
+}
+
+// Fault answers a request in place of next, or around it.
+type Fault func(w http.ResponseWriter, r *http.Request, next http.Handler)
+
+// Rule applies a fault to the requests that match.
+type Rule struct {
+	// Region, if set, must be the request's.
+	Region string
+	// Pattern, if set, is a regular expression for the method, a space and the path.
+	Pattern string
+	// Times is how many requests the rule applies to, or 0 for all.
+	Times int
+	Fault Fault
+
+	used    int
+	pattern *regexp.Regexp
+}
+
+// Proxy serves Keystone under /v3, each Neutron under /neutron/REGION, and OVHcloud's API at the rest.
+type Proxy struct {
+	URL      string
+	upstream Upstream
+	close    func()
+	// refusing is an address that we hold, and where nothing listens.
+	refusing string
+
+	mu    sync.Mutex
+	rules []*Rule
+	// catalog replaces regions' URLs in Keystone's answers. An empty one drops the region.
+	catalog map[string]string
+	log     []Request
+}
+
+// InMemory is a proxy that is reached through its RoundTrip alone.
+func InMemory(upstream Upstream) *Proxy {
+	return &Proxy{URL: "http://cloud.invalid", upstream: upstream, catalog: map[string]string{}, close: func() {}}
+}
+
+// Listen serves on a free port of the loopback interface.
+func Listen(upstream Upstream) (*Proxy, error) {
+	p := InMemory(upstream)
+	server := httptest.NewServer(p)
+	held, err := net.Dial("tcp", server.Listener.Addr().String()) //nolint:noctx // loopback
+	if err != nil {
+		server.Close()
+		return nil, err
+	}
+	p.URL, p.refusing = server.URL, "http://"+held.LocalAddr().String()
+	p.close = func() {
+		_ = held.Close()
+		server.CloseClientConnections()
+		server.Close()
+	}
+	return p, nil
+}
+
+// Close stops the proxy.
+func (p *Proxy) Close() { p.close() }
+
+// Add puts a rule in front of the others.
+func (p *Proxy) Add(rule Rule) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	rule.pattern = regexp.MustCompile(rule.Pattern)
+	p.rules = append(p.rules, &rule)
+}
+
+// Heal ends all faults, and reports how many requests they hit.
+func (p *Proxy) Heal() (hits int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, rule := range p.rules {
+		hits += rule.used
+	}
+	p.rules = nil
+	clear(p.catalog)
+	return hits
+}
+
+// Drain returns the requests since the last call.
+func (p *Proxy) Drain() []Request {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	log := p.log
+	p.log = nil
+	return log
+}
+
+var ovhRegion = regexp.MustCompile(`/region/([^/]+)/`)
+
+// ServeHTTP implements [http.Handler].
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	next, region := p.upstream.OVH, ""
+	if rest, ok := strings.CutPrefix(r.URL.Path, "/neutron/"); ok {
+		region, rest, _ = strings.Cut(rest, "/")
+		next, r.URL.Path = p.upstream.Neutron[region], "/"+rest
+	} else if r.URL.Path == "/" || strings.HasPrefix(r.URL.Path, "/v3") {
+		next = http.HandlerFunc(p.serveKeystone)
+	} else if match := ovhRegion.FindStringSubmatch(r.URL.Path); match != nil {
+		region = match[1]
+	}
+	if next == nil {
+		next = http.NotFoundHandler()
+	}
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	for _, fault := range p.record(Request{r.Method, region, r.URL.RequestURI(), string(body)}) {
+		inner := next
+		next = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fault(w, r, inner) })
+	}
+	next.ServeHTTP(w, r)
+}
+
+func (p *Proxy) record(request Request) (faults []Fault) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.log = append(p.log, request)
+	for _, rule := range p.rules {
+		if slices.Contains([]string{"", request.Region}, rule.Region) && rule.pattern.MatchString(request.String()) && (rule.Times == 0 || rule.used < rule.Times) {
+			rule.used++
+			faults = append(faults, rule.Fault)
+		}
+	}
+	return faults
+}
+
+// RoundTrip serves a request without a network.
+func (p *Proxy) RoundTrip(request *http.Request) (response *http.Response, err error) {
+	defer func() {
+		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // the value that Reset panics with
+			err = errors.Join(io.ErrUnexpectedEOF, request.Context().Err())
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	served := request.Clone(request.Context())
+	if served.Host = request.URL.Host; served.Body == nil {
+		served.Body = http.NoBody
+	}
+	recorder := httptest.NewRecorder()
+	p.ServeHTTP(recorder, served)
+	return recorder.Result(), nil
+}
