@@ -141,7 +141,7 @@ func (r *region) attach(who caller, x *router, subnetID, portID string) (*port, 
 		}
 	}
 	return ports.create(r, caller{x.ProjectID, true}, attributes{
-		"network_id": s.NetworkID, "fixed_ips": []fixedIP{ip}, "device_id": x.ID, "device_owner": "network:router_interface", "port_security_enabled": false,
+		"network_id": s.NetworkID, "fixed_ips": []fixedIP{ip}, "device_id": x.ID, "device_owner": "network:router_interface",
 	})
 }
 

@@ -73,12 +73,16 @@ func Rewrite(edit func([]byte) []byte) Fault {
 		recorder := httptest.NewRecorder()
 		r.Header.Del("Accept-Encoding")
 		next.ServeHTTP(recorder, r)
-		body := edit(recorder.Body.Bytes())
-		maps.Copy(w.Header(), recorder.Header())
-		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-		w.WriteHeader(recorder.Code)
-		_, _ = w.Write(body)
+		Replay(w, recorder, edit(recorder.Body.Bytes()))
 	}
+}
+
+// Replay sends a recorded reply with the given body.
+func Replay(w http.ResponseWriter, recorder *httptest.ResponseRecorder, body []byte) {
+	maps.Copy(w.Header(), recorder.Header())
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(recorder.Code)
+	_, _ = w.Write(body)
 }
 
 // EmptyNeutron answers as if nothing existed: empty listings, and a typed 404 for each object.

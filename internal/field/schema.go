@@ -37,12 +37,15 @@ func Convert[A any](attributes map[string]schema.Attribute) map[string]A {
 
 func (a Attribute) schema(use Use) schema.Attribute {
 	result := use == Results || a.Is(Computed)
-	required := !result && a.Is(Required)
+	required := !result && a.Is(Required) && use == Managed
 	optional := !result && !required
 	computed := result || optional && use == Managed
 	doc := a.Doc
 	if use == Managed && !result {
 		doc += a.behaviour()
+	} else if !result && a.Is(Required) {
+		// The framework would refuse an element that is not known yet, such as each.value, so Check enforces it.
+		doc = "Required. " + doc
 	}
 	switch a.Type.Shape {
 	case BoolShape:

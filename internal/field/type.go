@@ -159,6 +159,9 @@ func (t Type) checkElements(elements []tftypes.Value) error {
 		}
 		if t.Shape == ObjectsShape {
 			for _, member := range t.Members {
+				if element.IsKnown() && member.Is(Required) && Split(element)[member.Name].IsNull() {
+					return fmt.Errorf("element %d needs %s", i, member.Name)
+				}
 				if err := member.Type.Check(Split(element)[member.Name]); err != nil {
 					return fmt.Errorf("in element %d, %s: %w", i, member.Name, err)
 				}

@@ -112,10 +112,12 @@ func AskAll[V any](regions []*Region, ask func(*Region) (V, error)) []Answer[V] 
 	return answers
 }
 
-// Probe asks which regions serve the project. Two that show the same landmark share a database, and
-// nothing tells which of them owns it, so both fail.
-func Probe(ctx context.Context, regions []*Region) []Answer[[]cloud.Ref] {
-	answers := AskAll(regions, func(region *Region) ([]cloud.Ref, error) {
+// Probe asks which of the regions serve the project. It asks all others too: two that show the same
+// landmarks share a database, and with no state to go by, nothing tells which of them owns it.
+func (s *Session) Probe(ctx context.Context, regions []*Region) []Answer[[]cloud.Ref] {
+	listed, _ := s.AllRegions(ctx) // without the list, the regions themselves fail for the same reason
+	others := cloud.Where(listed, func(region *Region) bool { return !slices.Contains(regions, region) })
+	answers := AskAll(slices.Concat(regions, others), func(region *Region) ([]cloud.Ref, error) {
 		if err := region.Serving(ctx); err != nil {
 			return nil, err
 		}
@@ -128,5 +130,16 @@ func Probe(ctx context.Context, regions []*Region) []Answer[[]cloud.Ref] {
 			}
 		}
 	}
-	return answers
+	return answers[:len(regions)]
+}
+
+// AskServing is [AskAll] for answers that must be complete: a region that fails the probe is not asked.
+func AskServing[V any](ctx context.Context, s *Session, regions []*Region, ask func(*Region) (V, error)) []Answer[V] {
+	probes := s.Probe(ctx, regions)
+	return AskAll(regions, func(region *Region) (value V, err error) {
+		if err = probes[slices.Index(regions, region)].Err; err != nil {
+			return value, err
+		}
+		return ask(region)
+	})
 }

@@ -25,11 +25,10 @@ func (m *managed[T]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	s.report(&resp.Diagnostics, "delete", s.blocked(ctx, s.remove(ctx, race)))
 }
 
-// Remove deletes an object that is in no state and has just been listed. race is how long to wait for
+// Remove deletes an object that is in no state. race is how long to wait for
 // what is in the way.
 func Remove[T cloud.Object](ctx context.Context, k *kind.Kind[T], env *kind.Env, object T, race time.Duration) error {
 	s := (&base[T]{kind: k, env: env}).subject(object, record{})
-	s.anchor(ctx, object)
 	return s.blocked(ctx, s.remove(ctx, race))
 }
 
@@ -41,12 +40,19 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if s.record.Pending != nil {
+	// The CLI drops the record of a tainted object that it replaces, so that has to be seen and anchored anew.
+	if s.known.Base().ID == placeholderID && s.record.Pending == nil {
+		return cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Nothing was changed. Apply again in a minute, with a refresh.")
+	}
+	if s.record.Pending != nil || s.record.Project == "" {
 		object, verdict := s.observeNow(ctx)
 		if verdict.State != presence.Present {
 			return unlessGone(verdict)
 		}
-		s.known, s.record.Pending = object, nil
+		known := s.known
+		if s.anchor(ctx, object); known.Base().ID != placeholderID {
+			s.known = known // which has what only the state knows
+		}
 	}
 	pace, proved := s.env.Session.Pace, false
 	err = pace.Retry(ctx, s.patience(race, 0), func() error {

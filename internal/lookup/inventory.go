@@ -70,7 +70,7 @@ func Inventory[L Lister](kinds []L) func() datasource.DataSource {
 			regions, err := env.Session.RegionsOr(ctx, config.Texts(regionsArgument.Name))
 			slices.SortFunc(regions, func(a, b *inventory.Region) int { return cmp.Compare(a.Name, b.Name) })
 			var all []cloud.Object
-			for _, answer := range inventory.AskAll(regions, func(region *inventory.Region) ([]cloud.Object, error) {
+			for _, answer := range inventory.AskServing(ctx, env.Session, regions, func(region *inventory.Region) ([]cloud.Object, error) {
 				return Marked(ctx, kinds, region, field.Split(config[filter.Name]))
 			}) {
 				all, err = append(all, answer.Value...), cmp.Or(err, inRegion(answer.Region, answer.Err))

@@ -52,6 +52,11 @@ func Many[T cloud.Object](k *kind.Kind[T]) func() datasource.DataSource {
 			if len(found) == 0 && !field.AsFlag(config[allowEmpty]) {
 				return nil, filter.NoMatch(cloud.KindOf[T]()).Adding("If none is a valid answer, set %s = true.", allowEmpty)
 			}
+			if len(found) == 0 {
+				if err := region.Session.Probe(ctx, []*inventory.Region{region})[0].Err; err != nil {
+					return nil, err
+				}
+			}
 			elementType, elements := field.ObjectType(objects.Members), make([]tftypes.Value, len(found))
 			for i, object := range found {
 				values, err := filter.Show(ctx, k, region, object)

@@ -50,7 +50,7 @@ func readRegions(ctx context.Context, env *kind.Env, config field.Values) (field
 	if err != nil && len(regions) == 0 {
 		return nil, err
 	}
-	answers := inventory.Probe(ctx, regions)
+	answers := env.Session.Probe(ctx, regions)
 	var healthy, unhealthy []string
 	for _, answer := range answers {
 		switch {

@@ -22,7 +22,7 @@ var Kind = kind.Define(kind.Kind[network]{
 	Fields: field.Table[network]{
 		field.Of("vlan_id", field.Number(0, 4095), func(n *network) *cloud.Opt[int64] { return &n.VLAN }, field.Immutable|field.Hidden|field.Filterable,
 			"The VLAN in an OVHcloud vRack, where 0 is untagged; or, with `physical_network`, a provider VLAN."),
-		field.Of("physical_network", field.Text(field.Word), func(n *network) *cloud.Opt[string] { return &n.PhysicalNetwork }, field.Immutable|field.Hidden,
+		field.Of("physical_network", field.Text(field.OrNone(field.Word)), func(n *network) *cloud.Opt[string] { return &n.PhysicalNetwork }, field.Immutable|field.Hidden,
 			"The physical network of a VLAN or flat provider network. Most clouds keep this to admins."),
 		field.Of("ovh_id", field.Text(field.VRackID), func(n *network) *cloud.Opt[string] { return &n.OVHID }, field.Computed|field.Filterable,
 			"OVHcloud's `pn-...` ID, where the API shows it."),

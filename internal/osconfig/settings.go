@@ -87,7 +87,8 @@ func (s Settings) over(lower Settings) Settings {
 	if s.otherCloud(lower) {
 		return maps.Clone(s)
 	}
-	merged := maps.Clone(lower)
+	merged := Settings{}
+	maps.Copy(merged, lower)
 	drop := func(keys ...string) {
 		for _, key := range keys {
 			delete(merged, key)
