@@ -6,10 +6,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/signal"
 
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
+	"terraform-provider-holdfast/internal/command"
 	"terraform-provider-holdfast/internal/provider"
 )
 
@@ -18,6 +20,11 @@ var version = "dev"
 
 func main() {
 	holdfast := provider.New(version)
+	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" { // which a CLI sets for its plugins
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+		os.Exit(command.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
 	err := providerserver.Serve(context.Background(), func() framework.Provider { return holdfast }, providerserver.ServeOpts{Address: provider.Address})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

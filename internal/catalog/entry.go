@@ -29,11 +29,13 @@ type Entry interface {
 	// Attributes are the resource's.
 	Attributes() []field.Attribute
 	Values(object cloud.Object) field.Values
+	Object(values field.Values) cloud.Object
 	CloudOwned(object cloud.Object) bool
 	// Visible lists what the project can see, other projects' objects included.
 	Visible(ctx context.Context, region *inventory.Region) ([]cloud.Object, error)
 	// Lookalikes are the project's objects that a planned create would duplicate.
-	Lookalikes(ctx context.Context, region *inventory.Region, planned field.Values) ([]cloud.Object, error)
+	// Unless the plan identifies one, as by a name, they are those that agree with all its arguments.
+	Lookalikes(ctx context.Context, region *inventory.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
 	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
 
 	// MovesFrom are the peers' types that Move takes.
@@ -63,6 +65,8 @@ func (e entry[T]) Values(object cloud.Object) field.Values {
 	return e.kind.Managed().Encode(e.typed(object))
 }
 
+func (e entry[T]) Object(values field.Values) cloud.Object { return e.kind.Managed().Decode(values) }
+
 func (e entry[T]) Resources() []func() resource.Resource {
 	if !e.kind.Lookup {
 		return []func() resource.Resource{lifecycle.Resource(e.kind)}
@@ -86,47 +90,11 @@ func (e entry[T]) Own(ctx context.Context, region *inventory.Region, wanted fiel
 }
 
 func (e entry[T]) Visible(ctx context.Context, region *inventory.Region) ([]cloud.Object, error) {
-	return untyped(inventory.Of[T](region).List(ctx, cloud.Query{Described: true}))
-}
-
-func (e entry[T]) Lookalikes(ctx context.Context, region *inventory.Region, planned field.Values) ([]cloud.Object, error) {
-	project, err := region.Project(ctx)
-	if err != nil {
-		return nil, err
+	objects, err := inventory.Of[T](region).List(ctx, cloud.Query{Described: true})
+	if cloud.Is(err, cloud.Unsupported) { // descriptions are not worth failing for
+		objects, err = inventory.Of[T](region).List(ctx, cloud.Query{})
 	}
-	resolved, err := e.kind.Resolve(ctx, region, planned)
-	if cloud.Is(err, cloud.Invalid) {
-		return nil, nil // what it refers to does not exist either
-	} else if err != nil {
-		return nil, err
-	}
-	fields := e.kind.Managed()
-	spec := fields.Decode(resolved)
-	wanted := fields.Encode(spec)
-	agrees := func(other T) bool {
-		description := &cloud.MetaOf(&other).Description
-		description.Value = cloud.WithoutToken(description.Value)
-		shown := fields.Encode(other)
-		return !slices.ContainsFunc(fields.Without(field.Local|field.CreateOnly), func(f field.Field[T]) bool {
-			have, visible := shown[f.Name]
-			return f.Name != kind.AllTags && visible && field.Has(resolved[f.Name]) && !f.Type.Same(wanted[f.Name], have)
-		})
-	}
-	// With nothing that identifies it, such as a name, an object is known only by all its arguments.
-	identifiable := e.kind.Twin(spec, spec)
-	found, err := inventory.Of[T](region).Survey(ctx, cloud.Query{}, func(other T) bool {
-		if other.Base().ProjectID != project || e.CloudOwned(other) && !identifiable {
-			return false
-		}
-		return identifiable && e.kind.Twin(spec, other) || !identifiable && agrees(other)
-	})
-	if closer := cloud.Where(found, agrees); len(closer) > 0 {
-		found = closer
-	}
-	if err == nil && len(found) == 0 {
-		err = region.Serving(ctx)
-	}
-	return untyped(found, err)
+	return untyped(cloud.Each(objects, cloud.Unmarked), err)
 }
 
 func (e entry[T]) Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error {

@@ -15,12 +15,16 @@ const TokenLength = len(" [holdfast:0123456789ab]")
 
 var tokenPattern = regexp.MustCompile(` ?\[holdfast:[0-9a-f]{12}\]$`)
 
-// WithToken appends a random token to a description, so that the object of one create request can be
-// told from all others. A description that leaves no room is cut.
-func WithToken(description string) string {
+// NewToken is random, so that the object of one create request can be told from all others.
+func NewToken() string {
 	var random [6]byte
 	_, _ = rand.Read(random[:]) // never fails
-	token := "[holdfast:" + hex.EncodeToString(random[:]) + "]"
+	return hex.EncodeToString(random[:])
+}
+
+// WithToken appends a token to a description. One that leaves no room is cut until the token is removed.
+func WithToken(description, token string) string {
+	token = "[holdfast:" + token + "]"
 	if description == "" {
 		return token
 	}
@@ -35,3 +39,10 @@ func WithoutToken(description string) string { return tokenPattern.ReplaceAllStr
 
 // HasToken reports whether Holdfast marked the description.
 func HasToken(description string) bool { return tokenPattern.MatchString(description) }
+
+// Unmarked is the object without a token in its description.
+func Unmarked[T Object](object T) T {
+	description := &MetaOf(&object).Description
+	description.Value = WithoutToken(description.Value)
+	return object
+}

@@ -77,7 +77,7 @@ func TestSharedNetwork(t *testing.T) {
 	b.Workspace(`resource "holdfast_network" "n" {}`).Import("holdfast_network.n", "GRA11/services").Fails("several matches", shared)
 
 	// Neutron keeps a share that ports rely on.
-	owner.With("HOLDFAST_OUTAGE_TIMEOUT=4s").Edit("target_project_id", "timeouts = { delete = \"3s\" }\n target_project_id").Apply().OK()
+	owner.Edit("target_project_id", brief(a, "delete")+"\n target_project_id").Apply().OK()
 	owner.Apply("-destroy", "-target=holdfast_network_share.b").Fails("in use", w.IDs()["holdfast_port.client[0]"])
 	w = w.With("TF_VAR_ports=0")
 	w.Apply().OK()

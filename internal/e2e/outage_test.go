@@ -127,7 +127,7 @@ func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 // Case 9.
 func TestDeleteNeedsProof(t *testing.T) {
 	c := newCloud(t)
-	w := c.Workspace(`resource "holdfast_network" "n" {}`).With("HOLDFAST_OUTAGE_TIMEOUT=4s")
+	w := c.Workspace(`resource "holdfast_network" "n" {}`)
 	w.Apply().OK()
 	ids := w.IDs()
 	w.Run("plan", "-destroy", "-out=destroy.plan").OK()

@@ -102,7 +102,7 @@ func TestRulesAddedByHand(t *testing.T) {
 func TestDeletingAGroupInUseNamesThePorts(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
-	w := c.Workspace(`resource "holdfast_security_group" "g" { timeouts = { delete = "3s" } }`)
+	w := c.Workspace(`resource "holdfast_security_group" "g" { %s }`, brief(c, "delete"))
 	w.Apply().OK()
 	ids := w.IDs()
 	port := hand.Create("ports", `"name": "db", "network_id": %q, "security_groups": [%q]`, hand.Create("networks", "").ID(), ids["holdfast_security_group.g"])

@@ -79,7 +79,7 @@ func TestTwoStatesNeverTakeEachOthersObjects(t *testing.T) {
 func TestARequestThatMayStillBeRunningIsNotSentAgain(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
-	w := c.Workspace(`resource "holdfast_router" "r" {}`).With("HOLDFAST_OUTAGE_TIMEOUT=5s")
+	w := c.Workspace(`resource "holdfast_router" "r" {}`).With("HOLDFAST_OUTAGE_TIMEOUT=10s")
 	release, committed := make(chan struct{}), make(chan struct{})
 	c.Add(faultproxy.Rule{Pattern: creates, Times: 1, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		late := r.Clone(t.Context())
@@ -91,9 +91,11 @@ func TestARequestThatMayStillBeRunningIsNotSentAgain(t *testing.T) {
 		w.WriteHeader(http.StatusGatewayTimeout)
 	}})
 	w.Apply().Fails("may still be running", "tainted")
-	Equal(t, "IDs", w.IDs(), map[string]string{"holdfast_router.r": "pending"})
+	Contains(t, w.IDs()["holdfast_router.r"], "pending:")
 	Equal(t, "POSTs", len(Sent(c.Drain(), http.MethodPost, "routers")), 1)
-	w.Apply().Fails("may still be running")
+	patient := w.With("HOLDFAST_OUTAGE_TIMEOUT=1m")
+	patient.Apply().Fails("Cannot replace", "may still be running")
+	patient.Apply("-refresh=false").Fails("Cannot delete", "may still be running")
 	close(release)
 	<-committed
 	w.Converge().Does("holdfast_router.r", "replace")
@@ -132,7 +134,7 @@ resource "holdfast_floating_ip" "f" {
 // Case 17.
 func TestFloatingIPWithoutAWayOut(t *testing.T) {
 	c := newCloud(t)
-	w := c.Workspace(smallNetwork+addressForPort).Edit("# address", `timeouts = { create = "8s" }`).With("HOLDFAST_OUTAGE_TIMEOUT=30s")
+	w := c.Workspace(smallNetwork+addressForPort).Edit("# address", brief(c, "create"))
 	for range 3 {
 		w.Apply().Fails("no way to the external network", "holdfast_router_interface")
 	}
@@ -171,12 +173,12 @@ func TestFailuresRightAfterACreate(t *testing.T) {
 	c.Workspace(`resource "holdfast_network" "n" {}`).Converge()
 
 	c.Add(faultproxy.Rule{Pattern: "GET /v2.0/networks/", Fault: faultproxy.EmptyNeutron})
-	slow := c.Workspace(`resource "holdfast_network" "n" { timeouts = { create = "8s" } }`)
+	slow := c.Workspace(`resource "holdfast_network" "n" { %s }`, brief(c, "create"))
 	slow.Apply().Fails("Cannot create network", "tainted")
 	hand.Get("networks/" + slow.IDs()["holdfast_network.n"])
 	c.Heal()
 
-	vanishing := c.Workspace(`resource "holdfast_router" "r" {}`).With("HOLDFAST_OUTAGE_TIMEOUT=5s")
+	vanishing := c.Workspace(`resource "holdfast_router" "r" {}`).With("HOLDFAST_OUTAGE_TIMEOUT=10s")
 	c.Add(faultproxy.Rule{Pattern: "PUT /v2.0/routers/", Times: 1, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		hand.Try(http.MethodDelete, strings.TrimPrefix(r.URL.Path, "/v2.0/"), "")
 		next.ServeHTTP(w, r)
@@ -190,14 +192,14 @@ func TestFailuresRightAfterACreate(t *testing.T) {
 func TestDeletingASubnetInUse(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
-	w := c.Workspace(smallNetwork).Edit("# subnet", `timeouts = { delete = "4s" }`)
+	w := c.Workspace(smallNetwork).Edit("# subnet", brief(c, "delete"))
 	w.Apply().OK()
 	ids := w.IDs()
 	port := hand.Create("ports", `"network_id": %q, "device_owner": "compute:nova", "device_id": "server-7"`, ids["holdfast_network.n"]).ID()
 	w.Copy(c).Edit("10.0.0.0/24", "10.7.0.0/24").Apply().Fails("it is in use", port, "owner compute:nova, device server-7")
 	hand.Get("ports/" + port)
 
-	w.Edit(`timeouts = { delete = "4s" }`, "").Apply().OK()
+	w.Edit(brief(c, "delete"), "").Apply().OK()
 	c.Drain()
 	c.Add(faultproxy.Rule{Pattern: "DELETE /v2.0/subnets", Fault: faultproxy.NeutronError(http.StatusBadRequest, "InvalidInput", "No.")})
 	w.Destroy().Fails("No.")
@@ -223,7 +225,7 @@ func TestDeletingASubnetInUse(t *testing.T) {
 func TestDetachingUnderARoute(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
-	w := c.Workspace(routedNetwork).Edit("# interface", `timeouts = { delete = "8s" }`)
+	w := c.Workspace(routedNetwork).Edit("# interface", brief(c, "delete"))
 	w.Apply().OK()
 	router := w.IDs()["holdfast_router.r"]
 	hand.Attach(router, hand.Subnet("other", "10.1.0.0/24").ID())
@@ -232,7 +234,7 @@ func TestDetachingUnderARoute(t *testing.T) {
 
 	failed := w.Apply("-destroy", "-target=holdfast_router_interface.i").Fails("route to 10.8.0.0/16 via 10.0.0.8", "force_destroy")
 	Lacks(t, failed.Errors, "10.9.0.0/16")
-	w.Edit(`timeouts = { delete = "8s" }`, "force_destroy = true").Apply().OK()
+	w.Edit(brief(c, "delete"), "force_destroy = true").Apply().OK()
 	w.Apply("-destroy", "-target=holdfast_router_interface.i").OK()
 	Equal(t, "routes", hand.Get("routers/"+router).Text("routes"), `[{"destination":"10.9.0.0/16","nexthop":"10.1.0.9"}]`)
 }

@@ -222,9 +222,7 @@ func Show[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *inventor
 			return nil, err
 		}
 	}
-	description := &cloud.MetaOf(&object).Description
-	description.Value = cloud.WithoutToken(description.Value)
-	return Results(k).Encode(object), nil
+	return Results(k).Encode(cloud.Unmarked(object)), nil
 }
 
 // Own is All among the objects that the credentials' project owns.

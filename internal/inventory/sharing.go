@@ -53,9 +53,10 @@ func (s *Shelf[T]) Find(ctx context.Context, query cloud.Query, match func(T) bo
 
 // Survey is Find for advice: it may miss what has appeared since this process first listed the kind.
 func (s *Shelf[T]) Survey(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
-	objects, listed := s.shared(ctx, func() *demand[T] { return &s.surveys })
-	if listed {
-		return cloud.Where(objects, match), nil
+	if !query.Described {
+		if objects, listed := s.shared(ctx, func() *demand[T] { return &s.surveys }); listed {
+			return cloud.Where(objects, match), nil
+		}
 	}
 	objects, err := s.List(ctx, query)
 	return cloud.Where(objects, match), err

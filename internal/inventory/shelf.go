@@ -20,8 +20,8 @@ type Shelf[T cloud.Object] struct {
 	demand    demand[T]
 	surveys   demand[T]
 	seen      map[string]sighting[T]
-	inState   map[string]T
-	unreached map[string]T
+	inState   map[string]bool
+	unreached map[string]Held[T]
 }
 
 type anyShelf interface {
@@ -40,7 +40,7 @@ func Of[T cloud.Object](region *Region) *Shelf[T] {
 	if shelf, ok := region.shelves[cloud.KindOf[T]()].(*Shelf[T]); ok {
 		return shelf
 	}
-	shelf := &Shelf[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]T{}, unreached: map[string]T{}}
+	shelf := &Shelf[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unreached: map[string]Held[T]{}}
 	shelf.store, shelf.missing = cloud.StoreOf[T](region.Session.Backend)
 	region.shelves[cloud.KindOf[T]()] = shelf
 	return shelf
@@ -157,13 +157,19 @@ func (s *Shelf[T]) Claim(object T) {
 	s.region.made[cloud.Ref{Kind: object.Kind(), ID: object.Key()}] = true
 }
 
-// NoteInState records that the state holds the object, and whether the cloud confirmed it.
-func (s *Shelf[T]) NoteInState(object T, verified bool) {
+// Held is an object in the state that the cloud did not confirm.
+type Held[T cloud.Object] struct {
+	Object T
+	Reason *cloud.Error
+}
+
+// NoteInState records that the state holds the object, with the reason if it is unverified.
+func (s *Shelf[T]) NoteInState(object T, doubt *cloud.Error) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	s.inState[object.Key()] = object
-	if !verified {
-		s.unreached[object.Key()] = object
+	s.inState[object.Key()] = true
+	if doubt != nil {
+		s.unreached[object.Key()] = Held[T]{object, doubt}
 	}
 }
 
@@ -171,12 +177,19 @@ func (s *Shelf[T]) NoteInState(object T, verified bool) {
 func (s *Shelf[T]) InState(object T) bool {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	_, ok := s.inState[object.Key()]
-	return ok || s.region.made[cloud.Ref{Kind: object.Kind(), ID: object.Key()}]
+	return s.inState[object.Key()] || s.region.made[cloud.Ref{Kind: object.Kind(), ID: object.Key()}]
 }
 
-// Unverified are the objects in the state that the cloud did not confirm.
-func (s *Shelf[T]) Unverified() []T {
+// IsHeld reports whether this process left the object unverified.
+func (s *Shelf[T]) IsHeld(object T) bool {
+	s.region.mu.Lock()
+	defer s.region.mu.Unlock()
+	_, held := s.unreached[object.Key()]
+	return held
+}
+
+// Unverified are all the objects that it did.
+func (s *Shelf[T]) Unverified() []Held[T] {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	return slices.Collect(maps.Values(s.unreached))

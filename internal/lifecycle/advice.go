@@ -19,12 +19,8 @@ func (m *managed[T]) adviseCreate(ctx context.Context, replaced record, planned 
 	trouble := s.region.Serving(ctx)
 	for _, held := range s.shelf.Unverified() {
 		// A tainted object is planned as a create with no record, so only its likeness gives it away.
-		if held.Key() == replaced.Key || m.kind.Twin(s.known, held) {
-			reason := &cloud.Error{Cause: "it cannot be read"}
-			if trouble != nil {
-				reason = cloud.Evidence(trouble)
-			}
-			m.subject(held, record{}).refuseRemoval(diagnostics, "replace", reason)
+		if held.Object.Key() == replaced.Key || isPlaceholder(held.Object) || m.kind.Twin(s.known, held.Object) {
+			m.subject(held.Object, record{}).refuseRemoval(diagnostics, "replace", held.Reason)
 			return
 		}
 	}

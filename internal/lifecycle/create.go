@@ -12,9 +12,6 @@ import (
 	"terraform-provider-holdfast/internal/kind"
 )
 
-// placeholderID is in the state while the outcome of a create is not known.
-const placeholderID = "pending"
-
 // Create implements [resource.Resource].
 func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	planned := field.Split(req.Plan.Raw)
@@ -30,27 +27,19 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 	if err == nil {
 		object, err = s.createOnce(ctx, race)
 	}
-	switch {
-	case s.record.Pending != nil:
-		if object = s.known; object.Base().ID == "" {
-			cloud.MetaOf(&object).ID = placeholderID
-		}
-	case object.Base().ID == "":
+	if object.Base().ID == "" {
 		s.report(&resp.Diagnostics, "create", err)
 		return
-	default:
-		s.shelf.Claim(object)
-		spec := s.known
-		if s.known = object; err == nil {
-			object, err = m.finish(ctx, s, spec, race, resp)
-		}
+	}
+	s.shelf.Claim(object)
+	spec := s.known
+	if s.known = object; err == nil {
+		object, err = m.finish(ctx, s, spec, race, resp)
 	}
 
 	// From here on the object is in the state, tainted if there was an error.
 	state := m.applied(planned, object)
-	if s.record.Pending == nil {
-		s.learnAliases(ctx, state)
-	}
+	s.learnAliases(ctx, state)
 	m.noteConfiguration(&s.record, field.Split(req.Config.Raw))
 	s.record.Region, s.record.Key = state.Text(kind.Region), object.Key()
 	s.record.save(ctx, resp.Private, &resp.Diagnostics)

@@ -41,16 +41,13 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 		return err
 	}
 	// The CLI drops the record of a tainted object that it replaces, so that has to be seen and anchored anew.
-	if s.known.Base().ID == placeholderID && s.record.Pending == nil {
-		return cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Nothing was changed. Apply again in a minute, with a refresh.")
-	}
-	if s.record.Pending != nil || s.record.Project == "" {
+	if isPlaceholder(s.known) || s.record.Project == "" {
 		object, verdict := s.observeNow(ctx)
 		if verdict.State != presence.Present {
 			return unlessGone(verdict)
 		}
 		known := s.known
-		if s.anchor(ctx, object); known.Base().ID != placeholderID {
+		if s.anchor(ctx, object); !isPlaceholder(known) {
 			s.known = known // which has what only the state knows
 		}
 	}

@@ -22,13 +22,13 @@ type attempt[T cloud.Object] struct {
 	*subject[T]
 	// request is the spec as sent.
 	request T
-	// token is the description that marks the object. Without one, its natural key does.
+	// token marks the object in its description. Without one, its natural key does.
 	token string
 	// uncertain is set once a request may have been committed.
 	uncertain bool
 }
 
-// createOnce creates s.known. If the outcome stays unknown, it records a placeholder.
+// createOnce creates s.known. If the outcome stays unknown, the result is a placeholder beside the error.
 func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, error) {
 	var none T
 	a, err := s.newAttempt(ctx)
@@ -37,7 +37,6 @@ func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, err
 	}
 	p, started := s.env.Session.Pace, time.Now()
 	pauses := p.Pauses()
-	var waitingFor error
 	for sends, crashes := 0, 0; ; {
 		object, err := s.shelf.Create(ctx, a.request)
 		if err == nil || object.Base().ID != "" {
@@ -56,20 +55,13 @@ func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, err
 				sends++
 			}
 			if lookErr != nil || lost && (evidence.Fate == cloud.Running || evidence.Fate == cloud.Dropped && sends == maxSends) {
-				s.record.Pending = &pending{Description: a.token, Operation: evidence.Operation, Since: time.Now().UTC()}
-				if waitingFor != nil && ctx.Err() != nil {
-					return none, waitingFor
-				}
-				return none, evidence.Adding("The request may still be running, so it was not sent again.")
+				return placeholderFor(s.known, pending{time.Now(), a.token, evidence.Operation}), evidence.Adding("The request may still be running, so it was not sent again.")
 			}
 		}
 		if evidence.Fate == cloud.Crashed {
 			crashes++
 		}
 		racing := cloud.Is(err, cloud.NotReady, cloud.InUse) && time.Since(started) < race
-		if racing {
-			waitingFor = err
-		}
 		if again := racing || lost && sends < maxSends && crashes < maxCrashes; !again || pace.Sleep(ctx, pauses.NextBackOff()) != nil {
 			return none, a.explain(ctx, err)
 		}
@@ -94,8 +86,8 @@ func (s *subject[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
 	case describable && !s.kind.KeepsToken && s.kind.IsExclusive(s.known) && s.region.Made(s.known.Parent()):
 		// Nobody else can have built on a parent that is seconds old, which saves the token's removal.
 	case describable && !tokenless:
-		a.token = cloud.WithToken(s.known.Base().Description.Value)
-		cloud.MetaOf(&a.request).Description = cloud.Some(a.token)
+		a.token = cloud.NewToken()
+		cloud.MetaOf(&a.request).Description = s.marked(a.token)
 	default:
 		// A natural key shows that an object is ours only if there was none before.
 		twins, err := s.candidates(ctx, "")
@@ -106,12 +98,16 @@ func (s *subject[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
 	return a, nil
 }
 
+func (s *subject[T]) marked(token string) cloud.Opt[string] {
+	return cloud.Some(cloud.WithToken(s.known.Base().Description.Value, token))
+}
+
 // candidates are the objects with the token or, without one, the natural key.
 func (s *subject[T]) candidates(ctx context.Context, token string) ([]T, error) {
 	query, match := s.kind.TwinQuery(s.known), func(other T) bool { return s.kind.Twin(s.known, other) }
 	if token != "" {
-		query = cloud.Query{Parent: s.known.Parent().ID, Description: cloud.Some(token), Described: true}
-		match = func(other T) bool { return other.Base().Description.Value == token }
+		query = cloud.Query{Parent: s.known.Parent().ID, Description: s.marked(token), Described: true}
+		match = func(other T) bool { return other.Base().Description == query.Description }
 	}
 	objects, err := s.shelf.List(ctx, query)
 	return cloud.Where(objects, match), err
@@ -171,29 +167,4 @@ func exists[T cloud.Object](twins []T, lookErr error) error {
 	}
 	return cloud.Fail(cloud.Exists, "it exists already", "It is %s. Holdfast adopts nothing silently. To manage it here, add:\n\n%s",
 		cloud.Label(twins[0]), kind.ImportBlock(importid.Format(twins[0])))
-}
-
-// resolvePending reports on a placeholder's object as a read by ID would.
-func (s *subject[T]) resolvePending(ctx context.Context) (T, error) {
-	var none T
-	request := s.record.Pending
-	running, err := false, error(nil)
-	if request.Operation != "" { // asked first, so that it cannot end between the list and the answer
-		running, err = s.env.Session.Backend.Running(ctx, request.Operation)
-	}
-	if err != nil {
-		return none, err
-	}
-	found, err := s.candidates(ctx, request.Description)
-	if err != nil {
-		return none, err
-	}
-	if len(found) > 0 {
-		return found[0], nil
-	}
-	if settled := request.Since.Add(s.env.Session.Pace.Straggler()); running || time.Now().Before(settled) {
-		return none, cloud.Fail(cloud.NoAnswer, "an earlier create may still be running",
-			"Its object has not appeared. Try again after %s.", settled.Format(time.RFC3339))
-	}
-	return none, cloud.Fail(cloud.NotFound, "the create never happened", "")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -65,17 +64,12 @@ func (m *managed[T]) planChange(ctx context.Context, s *subject[T], config, prio
 		s.report(diagnostics, "update", m.within(func(limits cloud.Limited[T]) error {
 			return limits.CanUpdate(s.known, m.pick(d.planned, changed))
 		}))
-		if held, unverified := s.held(); unverified && !m.env.Strict {
+		if s.shelf.IsHeld(s.known) && !m.env.Strict {
 			diagnostics.AddWarning(fmt.Sprintf("Changes in region %s will fail while it is unverified", s.region.Name),
-				fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(held)))
+				fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(s.known)))
 		}
 	}
 	return d.planned
-}
-
-// held reports whether this process's read left the object unverified.
-func (s *subject[T]) held() (T, bool) {
-	return s.known, slices.ContainsFunc(s.shelf.Unverified(), func(other T) bool { return other.Key() == s.known.Key() })
 }
 
 // within asks the back end whether its API can do something.
@@ -93,10 +87,8 @@ func (m *managed[T]) within(ask func(cloud.Limited[T]) error) error {
 // guardRemoval refuses to plan the end of an object that cannot be verified. It asks rather than trusting
 // a marker from the read, which a destroy does in another process and -refresh=false not at all.
 func (s *subject[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagnostics, verb string) {
-	if s.env.Pending {
-		if _, unverified := s.held(); !unverified {
-			return
-		}
+	if s.env.Pending && !s.shelf.IsHeld(s.known) {
+		return // Delete will have a configured provider to ask
 	}
 	switch _, verdict := s.observe(ctx); {
 	case verdict.State == presence.Refused:

@@ -32,7 +32,7 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 		state := m.refreshed(stored, object)
 		s.anchor(ctx, object)
 		s.learnAliases(ctx, state)
-		s.shelf.NoteInState(object, true)
+		s.shelf.NoteInState(object, nil)
 		s.record.Region = state.Text(kind.Region)
 		s.record.save(ctx, resp.Private, &resp.Diagnostics)
 		resp.State.Raw = state.Join(req.State.Raw.Type())
@@ -42,7 +42,7 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	case presence.Refused:
 		s.report(&resp.Diagnostics, "read", verdict.Reason)
 	case presence.Unverified:
-		s.shelf.NoteInState(s.known, false)
+		s.shelf.NoteInState(s.known, verdict.Reason)
 		s.hold(&resp.Diagnostics, verdict.Reason)
 	}
 }

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -30,16 +29,7 @@ type record struct {
 	// Adopted is set if the object was imported or moved in, and not created here.
 	Adopted bool `json:"adopted,omitempty"`
 	// Unread is set from a move until the first read that sees the object.
-	Unread  bool     `json:"unread,omitempty"`
-	Pending *pending `json:"pending,omitempty"`
-}
-
-// pending stands for a create whose outcome is not known.
-type pending struct {
-	// Description has the token that the object would carry. Without one, its natural key identifies it.
-	Description string    `json:"description,omitempty"`
-	Operation   string    `json:"operation,omitempty"`
-	Since       time.Time `json:"since"`
+	Unread bool `json:"unread,omitempty"`
 }
 
 type privateState interface {

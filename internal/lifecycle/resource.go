@@ -103,5 +103,7 @@ func allKnown(values field.Values, names []string) bool {
 func (m *managed[T]) limited(ctx context.Context, values field.Values, operation string) (_ context.Context, race time.Duration, cancel context.CancelFunc) {
 	configured, _ := time.ParseDuration(field.Split(values[timeoutsName]).Text(operation)) // validated; 0 if unset
 	ctx, cancel = context.WithTimeout(ctx, cmp.Or(configured, defaultTimeout))
-	return ctx, cmp.Or(configured, m.env.Session.Pace.Race()), cancel
+	// The wait ends early, so that the timeout does not cut its last request off.
+	pace := m.env.Session.Pace
+	return ctx, cmp.Or(configured-min(configured/2, pace.Read()), pace.Race()), cancel
 }

@@ -10,8 +10,7 @@ import (
 
 // refreshed is the state for an object just seen. Each stored value stays while it means the same.
 func (m *managed[T]) refreshed(stored field.Values, object T) field.Values {
-	description := &cloud.MetaOf(&object).Description
-	description.Value = cloud.WithoutToken(description.Value)
+	object = cloud.Unmarked(object)
 	if m.kind.Carry != nil {
 		m.kind.Carry(m.fields.Decode(stored), &object)
 	}

@@ -51,8 +51,8 @@ func (s *subject[T]) judge(ctx context.Context, read func(context.Context, T) (T
 		claim.Landmarks = append(claim.Landmarks, parent)
 	}
 	verdict = presence.Judge(ctx, s.region, claim, func() (err error) {
-		if s.record.Pending != nil {
-			object, err = s.resolvePending(ctx)
+		if request, unresolved := pendingOf(s.known); unresolved {
+			object, err = s.resolve(ctx, request)
 		} else {
 			object, err = read(ctx, s.known)
 			read = s.shelf.Fetch
@@ -68,7 +68,7 @@ func (s *subject[T]) judge(ctx context.Context, read func(context.Context, T) (T
 // anchor records what a later proof of deletion needs. The object has just been seen.
 func (s *subject[T]) anchor(ctx context.Context, object T) {
 	s.known = object
-	s.record.Region, s.record.Key, s.record.Pending, s.record.Unread = object.Base().Region, object.Key(), nil, false
+	s.record.Region, s.record.Key, s.record.Unread = object.Base().Region, object.Key(), false
 	if project, err := s.region.Project(ctx); err == nil {
 		s.record.Project = project
 	}

@@ -124,8 +124,20 @@ func (c *Cloud) Admin() *Cloud {
 	return c.As(Account{"admin", c.ProjectID})
 }
 
-// Keystone calls the real Keystone as an admin, for what a test needs besides a project.
-func (c *Cloud) Keystone(method, path, body string) Object {
+// ApplicationCredential is a new one for the account, from the real Keystone.
+func (c *Cloud) ApplicationCredential() Object {
+	_, answer := send(c.t, c.upstream.Keystone, http.MethodPost, "/v3/users/"+c.userID(c.User)+"/application_credentials",
+		c.Hand(GRA).Token(), `{"application_credential": {"name": "robot"}}`)
+	issued, _ := answer["application_credential"].(map[string]any)
+	return issued
+}
+
+func (c *Cloud) userID(name string) string {
+	return c.keystone(http.MethodGet, "users?name="+name, "").Text("users.0.id")
+}
+
+// keystone calls the real Keystone as an admin.
+func (c *Cloud) keystone(method, path, body string) Object {
 	c.t.Helper()
 	status, answer := send(c.t, c.upstream.Keystone, method, "/v3/"+path, c.token("admin", `"name": "admin", "domain": {"id": "default"}`), body)
 	if status >= http.StatusMultipleChoices {
@@ -136,16 +148,15 @@ func (c *Cloud) Keystone(method, path, body string) Object {
 
 func (c *Cloud) newAccount() Account {
 	name := "test-" + uuid.NewString()
-	project := c.Keystone(http.MethodPost, "projects", `{"project": {"name": "`+name+`", "domain_id": "default"}}`).Text("project.id")
-	c.Keystone(http.MethodPost, "users", `{"user": {"name": "`+name+`", "domain_id": "default", "password": "`+fakecloud.Password+`"}}`)
+	project := c.keystone(http.MethodPost, "projects", `{"project": {"name": "`+name+`", "domain_id": "default"}}`).Text("project.id")
+	c.keystone(http.MethodPost, "users", `{"user": {"name": "`+name+`", "domain_id": "default", "password": "`+fakecloud.Password+`"}}`)
 	c.grant(name, project, "member")
 	return Account{name, project}
 }
 
 func (c *Cloud) grant(user, project, role string) {
-	userID := c.Keystone(http.MethodGet, "users?name="+user, "").Text("users.0.id")
-	roleID := c.Keystone(http.MethodGet, "roles?name="+role, "").Text("roles.0.id")
-	c.Keystone(http.MethodPut, "projects/"+project+"/users/"+userID+"/roles/"+roleID, "")
+	roleID := c.keystone(http.MethodGet, "roles?name="+role, "").Text("roles.0.id")
+	c.keystone(http.MethodPut, "projects/"+project+"/users/"+c.userID(user)+"/roles/"+roleID, "")
 }
 
 // Environ holds the credentials, and nothing of the test process's own.
@@ -164,7 +175,7 @@ func (c *Cloud) Environ() []string {
 	}
 }
 
-// Sent are the requests since the last drain that start with a method and hold a text in their path.
+// Sent are the requests with a method, or "WRITE" for any that writes, and a text in their path.
 func Sent(requests []faultproxy.Request, method, text string) []faultproxy.Request {
 	var matching []faultproxy.Request
 	for _, request := range requests {

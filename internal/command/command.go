@@ -1,0 +1,98 @@
+// Package command is the holdfast command: flags, output and exit codes around the packages that do the work.
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"terraform-provider-holdfast/internal/field"
+	"terraform-provider-holdfast/internal/kind"
+	"terraform-provider-holdfast/internal/migration"
+	"terraform-provider-holdfast/internal/provider"
+	"terraform-provider-holdfast/internal/workdir"
+)
+
+// The exit codes.
+const (
+	exitDone       = 0
+	exitFailed     = 1
+	exitUsage      = 2
+	exitIncomplete = 3
+)
+
+// errIncomplete ends a command that has said in its output what is left to do.
+var errIncomplete = errors.New("incomplete")
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+// app is what all commands share.
+type app struct {
+	console
+	provider        *provider.Provider
+	dir             workdir.Dir
+	noProviderBlock bool
+}
+
+// Run runs the command line, and gives the exit code.
+func Run(ctx context.Context, p *provider.Provider, args []string, in io.Reader, out, errs io.Writer) int {
+	a := &app{console: console{in: in, out: out, errs: errs}, provider: p}
+	started := false
+	root := &cobra.Command{
+		Use: "holdfast", Version: p.Version, SilenceUsage: true, SilenceErrors: true,
+		Short: "Bring live OpenStack and OVHcloud networks under Holdfast's management",
+		Long: `Bring live OpenStack and OVHcloud networks under Holdfast's management.
+
+The commands work in the current directory, and sign in as its provider block does, or else from OS_*,
+clouds.yaml, OVH_* or ovh.conf. They write .tf files, and never edit a state.
+
+Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did not answer or a match is ambiguous.`,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir.Path, "chdir", "C", ".", "work in this directory")
+	flags.StringVar(&a.dir.Program, "cli", os.Getenv("HOLDFAST_CLI"), "the tofu or terraform to run (HOLDFAST_CLI); by default the one that the directory uses")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.BoolVar(&a.noProviderBlock, "no-provider-block", false, "ignore the directory's provider block")
+	root.AddCommand(a.recoverCommand(), a.adoptCommand(), a.migrateCommand(), a.inventoryCommand(), a.cleanupCommand())
+	root.SetArgs(args)
+	root.SetOut(out)
+	root.SetErr(errs)
+
+	ran, err := root.ExecuteContextC(ctx)
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errIncomplete):
+		return exitIncomplete
+	case misused || !started:
+		fmt.Fprintf(errs, "holdfast: %v\nSee `%s --help`.\n", err, ran.CommandPath())
+		return exitUsage
+	}
+	fmt.Fprintf(errs, "holdfast: %v\n", err)
+	return exitFailed
+}
+
+// connect signs in as the directory's provider would: Holdfast's block, or failing that a peer's.
+func (a *app) connect() (*kind.Env, error) {
+	var values field.Values
+	if !a.noProviderBlock {
+		root, err := a.dir.Module(".")
+		if err != nil {
+			return nil, err
+		}
+		if block := cmp.Or(root.DefaultProvider("holdfast"), migration.PeerProvider(root)); block != nil {
+			if values, err = a.dir.Evaluate(root, block); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return a.provider.Connect(values)
+}

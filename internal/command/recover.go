@@ -1,0 +1,104 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/spf13/cobra"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/hclgen"
+	"terraform-provider-holdfast/internal/recovery"
+)
+
+const recoveredFile = "recovered.tf"
+
+func (a *app) recoverCommand() *cobra.Command {
+	var force bool
+	command := &cobra.Command{
+		Use:   "recover [-- PLAN ARGUMENTS]",
+		Short: "Write import blocks for planned creates whose objects exist",
+		Long: "Plan, find the creates whose objects exist already, and write import blocks for them to " + recoveredFile + `.
+It also knows the resources of the OpenStack and OVH providers. An ambiguous match is listed, never guessed.`,
+		Example: `  holdfast recover
+  holdfast recover -- -var-file=prod.tfvars`,
+		RunE: func(command *cobra.Command, args []string) error { return a.recover(command.Context(), args, force) },
+	}
+	command.Flags().BoolVar(&force, "force", false, "replace "+recoveredFile+" if it exists")
+	return command
+}
+
+func (a *app) recover(ctx context.Context, planArgs []string, force bool) error {
+	if err := a.dir.CheckFree(recoveredFile); err != nil && !force {
+		return err
+	} else if err != nil {
+		if err := os.Remove(filepath.Join(a.dir.Path, recoveredFile)); err != nil {
+			return err
+		}
+	}
+	env, err := a.connect()
+	if err != nil {
+		return err
+	}
+	result := struct {
+		Recovered []recovery.Match `json:"recovered"`
+		Open      []recovery.Match `json:"undecided"`
+	}{[]recovery.Match{}, []recovery.Match{}}
+	file := hclgen.NewFile("Written by `holdfast recover`. Delete this file once it is applied.")
+	for {
+		plan, err := during(a.console, "Planning", func() (*tfjson.Plan, error) { return a.dir.Plan(ctx, planArgs) })
+		if err != nil {
+			return a.partly(len(result.Recovered), err)
+		}
+		round, err := during(a.console, "Looking for the objects", func() (recovery.Round, error) { return recovery.Examine(ctx, env.Session, plan) })
+		if err != nil {
+			return a.partly(len(result.Recovered), err)
+		}
+		fresh := cloud.Where(round.Certain, func(match recovery.Match) bool {
+			return !slices.ContainsFunc(result.Recovered, func(done recovery.Match) bool { return done.Address == match.Address })
+		})
+		if len(fresh) == 0 {
+			result.Open = append(result.Open, round.Open...)
+			break
+		}
+		for _, match := range fresh {
+			file.Import(match.Address, match.IDs[0])
+		}
+		result.Recovered = append(result.Recovered, fresh...)
+		if err := a.dir.Write(recoveredFile, file.Formatted()); err != nil {
+			return err
+		}
+	}
+	a.tellRecovery(result.Recovered, result.Open)
+	return finish(a.console, result, len(result.Open) == 0)
+}
+
+func (*app) partly(recovered int, err error) error {
+	if recovered == 0 {
+		return err
+	}
+	return fmt.Errorf("%w\n\n%s has the %d import blocks found so far", err, recoveredFile, recovered)
+}
+
+func (a *app) tellRecovery(recovered, open []recovery.Match) {
+	a.table(cloud.Each(recovered, func(match recovery.Match) []string {
+		return []string{match.Address, match.IDs[0], map[bool]string{false: "(by its arguments alone: check it)"}[match.Identified]}
+	}))
+	for _, match := range open {
+		if match.Problem != "" {
+			a.say("%s could not be checked: %s", match.Address, match.Problem)
+		} else {
+			a.say("%s is ambiguous. Write its import block yourself, with one of:\n  %s", match.Address, strings.Join(match.IDs, "\n  "))
+		}
+	}
+	if len(recovered) > 0 {
+		a.say("Wrote %d import blocks to %s.\nNext: `%s plan`, then `%[3]s apply`.", len(recovered), recoveredFile, a.dir.Name())
+	} else if len(open) == 0 {
+		a.say("The plan creates nothing that exists already.")
+	}
+}

@@ -1,0 +1,100 @@
+package workdir
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// File is one configuration file.
+type File struct {
+	// Name is its path from the root module.
+	Name   string
+	Source []byte
+	Body   *hclsyntax.Body
+}
+
+// Parse reads configuration. A byte order mark is dropped.
+func Parse(name string, source []byte) (File, error) {
+	source = bytes.TrimPrefix(source, []byte("\ufeff"))
+	parsed, problems := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	if problems.HasErrors() {
+		return File{}, problems
+	}
+	body, _ := parsed.Body.(*hclsyntax.Body) // the native syntax has no other
+	return File{name, source, body}, nil
+}
+
+// Module is the files of one folder.
+type Module []File
+
+// Module reads a folder, given by its path from the root module.
+func (d Dir) Module(folder string) (Module, error) {
+	return d.read(folder, func(name string) bool { return slices.Contains([]string{".tf", ".tofu"}, filepath.Ext(name)) })
+}
+
+func (d Dir) read(folder string, wanted func(name string) bool) (Module, error) {
+	entries, err := os.ReadDir(filepath.Join(d.Path, folder))
+	if err != nil {
+		return nil, err
+	}
+	var module Module
+	for _, entry := range entries {
+		if name := filepath.Join(folder, entry.Name()); wanted(entry.Name()) && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			source, err := os.ReadFile(filepath.Join(d.Path, name))
+			if err != nil {
+				return nil, err
+			}
+			file, err := Parse(name, source)
+			if err != nil {
+				return nil, fmt.Errorf("cannot read the configuration: %w", err)
+			}
+			module = append(module, file)
+		}
+	}
+	return module, nil
+}
+
+// Blocks are the top-level blocks of a type whose labels start with the given ones.
+func (m Module) Blocks(blockType string, labels ...string) []*hclsyntax.Block {
+	var blocks []*hclsyntax.Block
+	for _, file := range m {
+		for _, block := range file.Body.Blocks {
+			if block.Type == blockType && len(block.Labels) >= max(len(labels), wantedLabels[blockType]) && slices.Equal(block.Labels[:len(labels)], labels) {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	return blocks
+}
+
+var wantedLabels = map[string]int{"resource": 2, "module": 1, "variable": 1, "provider": 1}
+
+// Requirements is the required_providers block, if there is one.
+func (m Module) Requirements() *hclsyntax.Block {
+	for _, settings := range m.Blocks("terraform") {
+		for _, block := range settings.Body.Blocks {
+			if block.Type == "required_providers" {
+				return block
+			}
+		}
+	}
+	return nil
+}
+
+// Literal is an argument's value if that is a constant string, and else "".
+func Literal(block *hclsyntax.Block, name string) string {
+	if attribute := block.Body.Attributes[name]; attribute != nil {
+		if value, problems := attribute.Expr.Value(nil); !problems.HasErrors() && value.Type() == cty.String && !value.IsNull() {
+			return value.AsString()
+		}
+	}
+	return ""
+}

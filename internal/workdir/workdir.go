@@ -1,0 +1,107 @@
+// Package workdir is the folder that the holdfast command works in: its configuration files, and its state
+// and plan as the CLI gives them. Nothing here writes a state.
+package workdir
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Dir is a root module.
+type Dir struct {
+	Path string
+	// Program is the CLI that the user chose, if any.
+	Program string
+}
+
+// CLI is the program to run: the chosen one, else the one that wrote the lock file, else tofu if there is one.
+func (d Dir) CLI() string {
+	if d.Program != "" {
+		return d.Program
+	}
+	lock, _ := os.ReadFile(filepath.Join(d.Path, ".terraform.lock.hcl"))
+	if _, err := exec.LookPath("tofu"); err != nil || bytes.Contains(lock, []byte("registry.terraform.io")) {
+		return "terraform"
+	}
+	return "tofu"
+}
+
+// Name is the CLI as a person would type it.
+func (d Dir) Name() string { return strings.TrimSuffix(filepath.Base(d.CLI()), ".exe") }
+
+// run passes the environment on whole. terraform-exec would drop TF_WORKSPACE, and read the wrong state.
+func (d Dir) run(ctx context.Context, args ...string) ([]byte, error) {
+	command := exec.CommandContext(ctx, d.CLI(), args...)
+	command.Dir = d.Path
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) } // so that it releases the state's lock
+	output, err := command.Output()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, fmt.Errorf("`%s %s` failed:\n%s", d.Name(), args[0], bytes.TrimSpace(failure.Stderr))
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; install tofu or terraform, or name one with --cli", err)
+	}
+	return output, nil
+}
+
+// Plan plans with further arguments. The saved plan, which can hold secrets, is removed again.
+func (d Dir) Plan(ctx context.Context, args []string) (*tfjson.Plan, error) {
+	scratch, err := os.MkdirTemp("", "holdfast")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	saved := filepath.Join(scratch, "plan")
+	if _, err := d.run(ctx, append([]string{"plan", "-input=false", "-no-color", "-out=" + saved}, args...)...); err != nil {
+		return nil, err
+	}
+	output, err := d.run(ctx, "show", "-json", saved)
+	if err != nil {
+		return nil, err
+	}
+	var plan tfjson.Plan
+	return &plan, json.Unmarshal(output, &plan)
+}
+
+// State is the state's managed instances, from whatever back end holds it. A folder with no
+// configuration has none.
+func (d Dir) State(ctx context.Context) ([]Instance, error) {
+	entries, err := os.ReadDir(d.Path)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(entry.Name(), ".json"); slices.Contains([]string{".tf", ".tofu", ".tfstate", ".terraform"}, filepath.Ext(name)) {
+			output, err := d.run(ctx, "state", "pull")
+			if err != nil || len(bytes.TrimSpace(output)) == 0 {
+				return nil, err
+			}
+			return ParseState(output)
+		}
+	}
+	return nil, nil
+}
+
+// CheckFree refuses to go on if any of the files exists.
+func (d Dir) CheckFree(names ...string) error {
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(d.Path, name)); err == nil {
+			return fmt.Errorf("%s exists already; move it away, or allow replacing it with --force", name)
+		}
+	}
+	return nil
+}
+
+// Write writes a file, whether or not it exists.
+func (d Dir) Write(name string, content []byte) error {
+	return os.WriteFile(filepath.Join(d.Path, name), content, 0o644) //nolint:gosec // source code, like its neighbours
+}
