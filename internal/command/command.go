@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func Run(ctx context.Context, p *provider.Provider, args []string, in io.Reader,
 	a := &app{console: console{in: in, out: out, errs: errs}, provider: p}
 	started := false
 	root := &cobra.Command{
-		Use: "holdfast", Version: p.Version, SilenceUsage: true, SilenceErrors: true,
+		Use: "holdfast", Version: p.Version + " " + runtime.GOOS + "_" + runtime.GOARCH, SilenceUsage: true, SilenceErrors: true,
 		Short: "Bring live OpenStack and OVHcloud networks under Holdfast's management",
 		Long: `Bring live OpenStack and OVHcloud networks under Holdfast's management.
 

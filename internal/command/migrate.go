@@ -79,7 +79,7 @@ func (a *app) migrate(ctx context.Context, yes bool) error {
 	return finish(a.console, result, result.Applied)
 }
 
-func (a *app) writeMigration(plan migration.Result, inPlace bool) error {
+func (a *app) writeMigration(plan migration.Rewrite, inPlace bool) error {
 	for _, files := range []map[string][]byte{plan.Rewritten, plan.Added} {
 		for name, text := range files {
 			path := filepath.Join(a.dir.Path, name)

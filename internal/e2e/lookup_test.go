@@ -85,6 +85,7 @@ func TestSharedNetwork(t *testing.T) {
 	ids := w.IDs()
 	w.Apply().OK().Does().Warns("no longer shared with this project", a.ProjectID)
 	Equal(t, "IDs", w.IDs(), ids)
+	w.Destroy().OK()
 }
 
 func TestTwoDeploymentsInOneProject(t *testing.T) {

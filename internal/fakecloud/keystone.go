@@ -24,13 +24,6 @@ func (c *Cloud) Keystone() http.Handler {
 	return mux
 }
 
-// ExpireTokens ends every session.
-func (c *Cloud) ExpireTokens() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	clear(c.tokens)
-}
-
 func (c *Cloud) issueToken(w http.ResponseWriter, r *http.Request) {
 	var body struct {
 		Auth struct {

@@ -218,18 +218,18 @@ func (f ovhFace) projectRoutes() {
 
 // operation has done its work by the time it is answered with, and only reports it late.
 type operation struct {
-	id, action, resourceID string
-	polls                  int
+	id, action, region, resourceID string
+	polls                          int
 }
 
 func (c ovhCall) operate(action, resourceID string) attributes {
-	o := &operation{id: hexID(), action: action, resourceID: resourceID, polls: c.ovh.quirks.Polls + 1}
+	o := &operation{id: hexID(), action: action, region: c.region.name, resourceID: resourceID, polls: c.ovh.quirks.Polls + 1}
 	c.ovh.operations[o.id] = o
 	return o.show(c.ovh.quirks)
 }
 
 func (o *operation) show(quirks Quirks) attributes {
-	step := attributes{"id": o.id, "action": o.action, "status": "in-progress", "progress": 0, "resourceId": nil}
+	step := attributes{"id": o.id, "action": o.action, "status": "in-progress", "progress": 0, "resourceId": nil, "regions": []string{o.region}}
 	if o.polls <= 0 {
 		step["status"], step["resourceId"] = "completed", o.resourceID
 	}

@@ -86,7 +86,7 @@ var rules = &table[rule]{
 		if x.PortMin != nil && x.PortMax != nil && *x.PortMin == 1 && *x.PortMax == 65535 {
 			x.PortMin, x.PortMax = nil, nil
 		}
-		if same := r.rules.where(func(other *rule) bool { return other.key() == x.key() }); len(same) > 0 {
+		if same := r.rules.where(func(other *rule) bool { return other.GroupID == x.GroupID && other.key() == x.key() }); len(same) > 0 {
 			return conflict("SecurityGroupRuleExists", "Security group rule already exists. Rule id is %s.", same[0].ID)
 		}
 		return nil
@@ -99,6 +99,6 @@ func (x *rule) key() string {
 	if strings.HasSuffix(string(prefix), "/0") {
 		prefix = ""
 	}
-	return fmt.Sprintln(x.GroupID, x.Direction, x.EtherType, cmp.Or(numbers[x.Protocol], x.Protocol),
+	return fmt.Sprintln(x.Direction, x.EtherType, cmp.Or(numbers[x.Protocol], x.Protocol),
 		*cmp.Or(x.PortMin, new(-1)), *cmp.Or(x.PortMax, new(-1)), prefix, x.RemoteGroup)
 }

@@ -40,11 +40,12 @@ type rows[V any] map[string]*V
 // where lists in the order of the IDs, as Neutron does.
 func (r rows[V]) where(match func(*V) bool) []*V {
 	var found []*V
-	for _, id := range slices.Sorted(maps.Keys(r)) {
-		if match(r[id]) {
-			found = append(found, r[id])
+	for _, row := range r {
+		if match(row) {
+			found = append(found, row)
 		}
 	}
+	slices.SortFunc(found, func(a, b *V) int { return strings.Compare(baseOf(a).ID, baseOf(b).ID) })
 	return found
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
@@ -22,7 +23,8 @@ func (m *managed[T]) move(ctx context.Context, req resource.MoveStateRequest, re
 	action := "move " + req.SourceTypeName + " to " + m.kind.TypeName()
 	var source struct {
 		kind.OpenStackMeta
-		Tags []string `json:"tags"`
+		Tags     []string        `json:"tags"`
+		Timeouts json.RawMessage `json:"timeouts"`
 	}
 	if req.SourceRawState == nil {
 		return
@@ -39,7 +41,9 @@ func (m *managed[T]) move(ctx context.Context, req resource.MoveStateRequest, re
 		if kind.Report(&resp.Diagnostics, action, err) {
 			return
 		}
-		state := m.refreshed(field.Values{kind.Tags: kind.TagSet.Encode(source.Tags)}, object)
+		stateType, _ := resp.TargetState.Schema.Type().TerraformType(ctx).(tftypes.Object)
+		limits, _ := tftypes.ValueFromJSONWithOpts(source.Timeouts, stateType.AttributeTypes[timeoutsName], tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}) // null if it has none
+		state := m.refreshed(field.Values{kind.Tags: kind.TagSet.Encode(source.Tags), timeoutsName: limits}, object)
 		for _, reference := range m.kind.References {
 			if !cloud.IsUUID(state.Text(reference.Resolved)) {
 				delete(state, reference.Resolved)
@@ -50,7 +54,7 @@ func (m *managed[T]) move(ctx context.Context, req resource.MoveStateRequest, re
 			r.Aliases = m.kind.KnownAliases(object)
 		}
 		r.save(ctx, resp.TargetPrivate, &resp.Diagnostics)
-		resp.TargetState.Raw = state.Join(resp.TargetState.Schema.Type().TerraformType(ctx))
+		resp.TargetState.Raw = state.Join(stateType)
 		setIdentity(ctx, resp.TargetIdentity, object)
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"terraform-provider-holdfast/internal/importid"
 	"terraform-provider-holdfast/internal/kind"
 	"terraform-provider-holdfast/internal/pace"
+	"terraform-provider-holdfast/internal/presence"
 )
 
 // How often a create is sent at most, if each time it is shown not to have happened.
@@ -122,20 +123,25 @@ func (a *attempt[T]) grace(evidence *cloud.Error) time.Duration {
 	return 0
 }
 
-// look returns no objects and no error only if a list at the end of the grace period had none.
+// look returns no objects and no error only with the proof that a deletion needs: a region in trouble
+// gives empty lists too.
 func (a *attempt[T]) look(ctx context.Context, grace time.Duration) (found []T, err error) {
-	absent := &cloud.Error{Class: cloud.NotFound}
-	_ = a.env.Session.Pace.Retry(ctx, func(error) time.Duration { return grace }, func() error {
-		found, err = a.candidates(ctx, a.token)
+	search := func() error {
+		if found, err = a.candidates(ctx, a.token); err != nil {
+			return err
+		}
 		if found = cloud.Where(found, func(object T) bool { return !a.shelf.InState(object) }); len(found) == 0 {
-			return absent
+			return &cloud.Error{Class: cloud.NotFound}
 		}
 		return nil
-	})
-	if err == nil && len(found) == 0 {
-		err = ctx.Err()
 	}
-	return found, err
+	if a.env.Session.Pace.Retry(ctx, func(error) time.Duration { return grace }, search) == nil {
+		return found, nil
+	}
+	if verdict := presence.Judge(ctx, a.region, a.claim(), search); verdict.Reason != nil {
+		return nil, verdict.Reason
+	}
+	return found, nil
 }
 
 // sweep deletes what an earlier request made after all. Those objects carry our token.

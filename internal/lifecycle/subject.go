@@ -42,7 +42,7 @@ func (s *subject[T]) observeNow(ctx context.Context) (T, presence.Verdict) {
 	return s.judge(ctx, s.shelf.Fetch)
 }
 
-func (s *subject[T]) judge(ctx context.Context, read func(context.Context, T) (T, error)) (object T, verdict presence.Verdict) {
+func (s *subject[T]) claim() presence.Claim {
 	claim := presence.Claim{
 		Project: s.record.Project, Owner: s.known.Base().ProjectID,
 		Landmarks: slices.Clone(s.record.Landmarks), Unrecorded: len(s.record.Landmarks) == 0,
@@ -50,6 +50,11 @@ func (s *subject[T]) judge(ctx context.Context, read func(context.Context, T) (T
 	if parent := s.known.Parent(); cloud.IsUUID(parent.ID) {
 		claim.Landmarks = append(claim.Landmarks, parent)
 	}
+	return claim
+}
+
+func (s *subject[T]) judge(ctx context.Context, read func(context.Context, T) (T, error)) (object T, verdict presence.Verdict) {
+	claim := s.claim()
 	verdict = presence.Judge(ctx, s.region, claim, func() (err error) {
 		if request, unresolved := pendingOf(s.known); unresolved {
 			object, err = s.resolve(ctx, request)

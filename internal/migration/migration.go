@@ -35,8 +35,8 @@ type Change struct {
 	To   string `json:"to"`
 }
 
-// Result is what to write. Paths are from the root module.
-type Result struct {
+// Rewrite is what to write. Paths are from the root module.
+type Rewrite struct {
 	Rewritten map[string][]byte
 	Added     map[string][]byte
 	Changes   []Change
@@ -58,35 +58,35 @@ type module struct {
 }
 
 type migration struct {
-	Result
+	Rewrite
 	state   []workdir.Instance
 	modules []*module
 }
 
 // Plan works out the migration of a root module and the local modules that it calls. It writes nothing.
-func Plan(dir workdir.Dir, state []workdir.Instance) (Result, error) {
-	m := &migration{Result: Result{Rewritten: map[string][]byte{}, Added: map[string][]byte{}}, state: state}
+func Plan(dir workdir.Dir, state []workdir.Instance) (Rewrite, error) {
+	m := &migration{Rewrite: Rewrite{Rewritten: map[string][]byte{}, Added: map[string][]byte{}}, state: state}
 	if err := m.load(dir, ".", ""); err != nil {
-		return Result{}, err
+		return Rewrite{}, err
 	}
 	for _, mod := range m.modules {
 		if err := mod.choose(); err != nil {
-			return Result{}, err
+			return Rewrite{}, err
 		}
 	}
 	if len(m.Changes) == 0 {
 		m.noteUnreached()
-		return m.Result, nil
+		return m.Rewrite, nil
 	}
 	for _, mod := range slices.Backward(m.modules) { // the root last, as it collects the imports
 		if err := mod.rewrite(); err != nil {
-			return Result{}, err
+			return Rewrite{}, err
 		}
 	}
 	m.noteUnreached()
 	slices.Sort(m.Notes)
 	m.Notes = slices.Compact(m.Notes)
-	return m.Result, nil
+	return m.Rewrite, nil
 }
 
 func (m *migration) load(dir workdir.Dir, folder, call string) error {

@@ -107,7 +107,7 @@ func (w *world) configure() {
 
 // meddle changes or deletes a managed object by hand, if the cloud allows it.
 func (w *world) meddle() {
-	s := rapid.SampledFrom(slots).Draw(w.t, "meddled with")
+	s := slots[rapid.IntRange(0, len(slots)-1).Draw(w.t, "meddled with")]
 	if stored, ok := w.state[s.name]; ok && s.collection != "" {
 		if path := s.collection + "/" + stored.values.Text("id"); rapid.Bool().Draw(w.t, "deleted") {
 			w.hand.Try(http.MethodDelete, path, "")
@@ -128,17 +128,16 @@ func (w *world) disturb() {
 	var mu sync.Mutex
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(w.t, "seed"), 0)) //nolint:gosec // seeded on purpose
 	percent := rapid.SampledFrom([]int{0, 10, 30}).Draw(w.t, "percent failing")
-	for _, rule := range []struct {
-		pattern string
-		faults  []faultproxy.Fault
-	}{{"^POST /(v2|1.0)", late}, {"", general}} {
-		w.proxy.Add(faultproxy.Rule{Pattern: rule.pattern, Fault: faultproxy.Sometimes(func() faultproxy.Fault {
+	// One fault at most hits a request. A reset on top of the 40-second commit would outlast outage_timeout,
+	// which the guide to failed writes names as a limit.
+	for pattern, faults := range map[string][]faultproxy.Fault{"^POST /(v2|1.0)": slices.Concat(general, late), "^(GET|PUT|DELETE|POST /v3)": general} {
+		w.proxy.Add(faultproxy.Rule{Pattern: pattern, Fault: faultproxy.Sometimes(func() faultproxy.Fault {
 			mu.Lock()
 			defer mu.Unlock()
 			if random.IntN(100) >= percent {
 				return nil
 			}
-			return rule.faults[random.IntN(len(rule.faults))]
+			return faults[random.IntN(len(faults))]
 		})})
 	}
 

@@ -65,6 +65,14 @@ func CLI(t testing.TB) string {
 // IsTerraform reports which of the two is under test.
 func IsTerraform(t testing.TB) bool { return filepath.Base(CLI(t)) == "terraform" }
 
+// Registry is the host that the CLI under test completes a provider's source with.
+func Registry(t testing.TB) string {
+	if IsTerraform(t) {
+		return "registry.terraform.io"
+	}
+	return "registry.opentofu.org"
+}
+
 // Workspace is a folder with a configuration and a state.
 type Workspace struct {
 	Dir   string

@@ -10,22 +10,16 @@ import (
 // Latency is added to each request, as between a CI runner and a cloud.
 const Latency = 50 * time.Millisecond
 
-// Dialect turns a configuration for Holdfast into the same for some provider.
-type Dialect func(string) string
-
-// Holdfast leaves it as it is.
-func Holdfast(config string) string { return config }
-
-// OpenStack is the OpenStack provider's.
-var OpenStack Dialect = strings.NewReplacer(
+// OpenStack turns one of these configurations into the same for the OpenStack provider.
+var OpenStack = strings.NewReplacer(
 	"holdfast_network", "openstack_networking_network_v2", "holdfast_subnet", "openstack_networking_subnet_v2",
 	"holdfast_port", "openstack_networking_port_v2", "holdfast_router", "openstack_networking_router_v2",
 	"holdfast_security_group_rule", "openstack_networking_secgroup_rule_v2", "holdfast_security_group", "openstack_networking_secgroup_v2",
 ).Replace
 
 // Pairs is networks with one subnet each.
-func Pairs(dialect Dialect, networks int) string {
-	return dialect(fmt.Sprintf(`
+func Pairs(networks int) string {
+	return fmt.Sprintf(`
 resource "holdfast_network" "n" {
   count = %d
   name  = "network-${count.index}"
@@ -36,14 +30,14 @@ resource "holdfast_subnet" "s" {
   network_id = holdfast_network.n[count.index].id
   cidr       = "10.0.0.0/24"
 }
-`, networks))
+`, networks)
 }
 
 // Mixed is a multiple of 100 resources: of each hundred, 10 networks, 10 subnets, 30 ports, 2 routers,
 // 4 security groups and 44 rules.
-func Mixed(dialect Dialect, resources int) string {
+func Mixed(resources int) string {
 	hundreds := resources / 100
-	return Pairs(dialect, 10*hundreds) + dialect(fmt.Sprintf(`
+	return Pairs(10*hundreds) + fmt.Sprintf(`
 locals {
   networks = holdfast_subnet.s[*].network_id
   groups   = holdfast_security_group.g[*].id
@@ -70,5 +64,5 @@ resource "holdfast_security_group_rule" "r" {
   port_range_min    = 1000 + count.index
   port_range_max    = 1000 + count.index
 }
-`, 30*hundreds, 2*hundreds, 4*hundreds, 44*hundreds))
+`, 30*hundreds, 2*hundreds, 4*hundreds, 44*hundreds)
 }

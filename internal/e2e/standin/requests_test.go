@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -21,7 +22,7 @@ func atMost(t *testing.T, what string, requests []faultproxy.Request, limit int)
 func TestRequestsFor200Resources(t *testing.T) {
 	c := newNeutron(t)
 	c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
-	w := c.Workspace(workload.Pairs(workload.Holdfast, 100)).With("HOLDFAST_OUTAGE_TIMEOUT=15s")
+	w := c.Workspace(workload.Pairs(100)).With("HOLDFAST_OUTAGE_TIMEOUT=15s")
 	w.Apply().OK()
 	atMost(t, "apply", c.Drain(), 330)
 	w.Plan().Clean()
@@ -53,12 +54,42 @@ func TestRequestsFor200Resources(t *testing.T) {
 	atMost(t, "destroy", c.Drain(), 220)
 }
 
+// mixedState makes workload.Mixed(2000) by hand, and gives a state that has only the objects' IDs.
+func mixedState(t *testing.T, c *Cloud) string {
+	t.Helper()
+	hand := c.Hand(GRA)
+	var resources []Object
+	create := func(kind, name, collection string, count int, attributes func(i int) string) (ids []string) {
+		var instances []Object
+		for i := range count {
+			object := hand.Create(collection, "%s", attributes(i))
+			ids = append(ids, object.ID())
+			instances = append(instances, Object{"index_key": i, "attributes": Object{"id": object.ID(), "region": GRA}})
+		}
+		resources = append(resources, Object{"mode": "managed", "type": "holdfast_" + kind, "name": name, "provider": `provider["holdfast/holdfast"]`, "instances": instances})
+		return ids
+	}
+	networks := create("network", "n", "networks", 200, func(i int) string { return fmt.Sprintf(`"name": "network-%d"`, i) })
+	create("subnet", "s", "subnets", 200, func(i int) string {
+		return fmt.Sprintf(`"name": "subnet-%d", "network_id": %q, "cidr": "10.0.0.0/24", "ip_version": 4`, i, networks[i])
+	})
+	create("port", "p", "ports", 600, func(i int) string { return fmt.Sprintf(`"name": "port-%d", "network_id": %q`, i, networks[i%200]) })
+	create("router", "r", "routers", 40, func(i int) string { return fmt.Sprintf(`"name": "router-%d"`, i) })
+	groups := create("security_group", "g", "security-groups", 80, func(i int) string { return fmt.Sprintf(`"name": "group-%d"`, i) })
+	create("security_group_rule", "r", "security-group-rules", 880, func(i int) string {
+		return fmt.Sprintf(`"security_group_id": %q, "direction": "ingress", "protocol": "tcp", "port_range_min": %d, "port_range_max": %[2]d`, groups[i%80], 1000+i)
+	})
+	state, err := json.Marshal(Object{"version": 4, "serial": 1, "lineage": "by-hand", "resources": resources})
+	Must(t, err)
+	return string(state)
+}
+
 func TestRequestsFor2000Resources(t *testing.T) {
 	c := newNeutron(t)
 	hand := c.Hand(GRA)
-	w := c.Workspace(workload.Mixed(workload.Holdfast, 2000)).With("HOLDFAST_OUTAGE_TIMEOUT=60s")
-	w.Apply().OK()
-	Equal(t, "objects in the state", len(w.IDs()), 2000)
+	w := c.Workspace(workload.Mixed(2000)).With("HOLDFAST_OUTAGE_TIMEOUT=60s")
+	// Creating them through the CLI would take minutes, as it saves the whole state after each.
+	w.Write("terraform.tfstate", mixedState(t, c))
 	c.Drain()
 	c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
 	w.Plan().Clean()

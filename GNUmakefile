@@ -1,0 +1,58 @@
+VERSION ?= 0.1.0
+# The CLI that the tests and the demo run: tofu or terraform.
+CLI ?= tofu
+
+# The stories mostly wait, so more of them than there are cores run at once.
+TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8
+FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
+
+.PHONY: help build install demo test test-ovh test-race test-peers testacc testacc-ovh simulate bench lint docs
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+
+build: ## Build the provider, which is also the holdfast command
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o terraform-provider-holdfast .
+
+install: build ## Install both for this user
+	@scripts/install.sh ./terraform-provider-holdfast
+
+demo: ## Take a region down on the fake cloud, and watch the state hold
+	@echo "Building the provider and the fake cloud."
+	@go build -o .tools/demo/terraform-provider-holdfast .
+	@$(FIND_CLI) go run ./internal/dev/demo -cli "$$cli" -provider .tools/demo
+
+test: ## Run all tests on the fake cloud
+	$(FIND_CLI) $(TEST) ./...
+
+test-ovh: ## Run only the stories that need the fake cloud, as for a second CLI
+	$(FIND_CLI) $(TEST) ./internal/e2e/standin
+
+test-race: ## Run the in-process tests with the race detector, which needs a C compiler
+	go test -count=1 -race ./internal/contract ./internal/transport
+
+testacc: ## Run the contract suite, the stories and the acceptance tests on real Keystone and Neutron
+	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -p 1 ./internal/contract ./internal/acceptance ./internal/e2e
+
+testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
+	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./internal/acceptance
+
+test-peers: ## Migrate from the real official providers, whose binaries are in the folder PEERS
+	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./internal/e2e
+
+simulate: ## Run 10,000 random histories, half on each API
+	GOGC=1000 go test -count=1 -timeout 120m -v ./internal/simulation -rapid.checks=5000
+
+bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
+	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
+		go test -count=1 -timeout 120m -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x ./internal/dev/bench
+
+lint: ## Check types, style, the architecture, the workflows and the release configuration
+	go build ./... && go vet -tags peers ./...
+	$$(scripts/tool.sh golangci-lint) run
+	$$(scripts/tool.sh actionlint)
+	$$(scripts/tool.sh goreleaser) check --quiet
+	$(FIND_CLI) $$cli fmt -check -diff -recursive examples
+
+docs: ## Generate docs/ from templates/, examples/ and the schema
+	scripts/docs.sh

@@ -1,0 +1,3 @@
+data "holdfast_floating_ip" "app" {
+  filter = { description = "ingress" }
+}

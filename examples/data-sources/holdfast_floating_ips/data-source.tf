@@ -1,0 +1,3 @@
+data "holdfast_floating_ips" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+data "holdfast_inventory" "ours" {
+  filter = { tags = ["team=net"] }
+}

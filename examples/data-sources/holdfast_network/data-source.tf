@@ -1,0 +1,3 @@
+data "holdfast_network" "app" {
+  filter = { name = "app" }
+}

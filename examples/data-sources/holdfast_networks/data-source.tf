@@ -1,0 +1,3 @@
+data "holdfast_networks" "all" {
+  filter = { tags = ["team=net"] }
+}

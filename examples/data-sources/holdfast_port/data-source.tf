@@ -1,0 +1,3 @@
+data "holdfast_port" "app" {
+  filter = { name = "app" }
+}

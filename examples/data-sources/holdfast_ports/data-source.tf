@@ -1,0 +1,3 @@
+data "holdfast_ports" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+data "holdfast_router" "app" {
+  filter = { name = "edge" }
+}

@@ -1,0 +1,3 @@
+data "holdfast_routers" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+data "holdfast_security_group" "app" {
+  filter = { name = "app" }
+}

@@ -1,0 +1,3 @@
+data "holdfast_security_group_rules" "all" {
+  filter = { direction = "ingress" }
+}

@@ -1,0 +1,3 @@
+data "holdfast_security_groups" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+data "holdfast_subnets" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_existing_floating_ip" "app" {
+  filter = { description = "ingress" }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_existing_network" "app" {
+  filter = { name = "app" }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_existing_port" "app" {
+  filter = { name = "app" }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_existing_router" "app" {
+  filter = { name = "edge" }
+}

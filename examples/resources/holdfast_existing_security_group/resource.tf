@@ -1,0 +1,3 @@
+resource "holdfast_existing_security_group" "app" {
+  filter = { name = "app" }
+}

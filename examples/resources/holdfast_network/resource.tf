@@ -1,0 +1,4 @@
+resource "holdfast_network" "app" {
+  name = "app"
+  tags = ["tier=app"]
+}

@@ -1,0 +1,4 @@
+resource "holdfast_router" "app" {
+  name             = "edge"
+  external_network = "Ext-Net"
+}

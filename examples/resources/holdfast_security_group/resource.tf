@@ -1,0 +1,4 @@
+resource "holdfast_security_group" "app" {
+  name                 = "app"
+  delete_default_rules = true
+}
