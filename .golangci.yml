@@ -57,6 +57,9 @@ linters:
     rules:
       - path: internal/lifecycle/read\.go
         linters: [forbidigo]
+      - path: internal/(fakecloud|faultproxy|contract)/
+        text: G101|G705 # made-up credentials, and replies that a test dictates
+        linters: [gosec]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

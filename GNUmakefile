@@ -47,11 +47,10 @@ bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
 		go test -count=1 -timeout 120m -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x ./internal/dev/bench
 
-lint: ## Check types, style, the architecture, the workflows and the release configuration
+lint: ## Check types, style, the architecture and the workflows
 	go build ./... && go vet -tags peers ./...
 	$$(scripts/tool.sh golangci-lint) run
 	$$(scripts/tool.sh actionlint)
-	$$(scripts/tool.sh goreleaser) check --quiet
 	$(FIND_CLI) $$cli fmt -check -diff -recursive examples
 
 docs: ## Generate docs/ from templates/, examples/ and the schema

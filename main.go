@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -25,6 +26,9 @@ func main() {
 		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 		os.Exit(command.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
+	// The framework makes a great deal of short-lived garbage. It is collected less often, within a soft limit.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(150 << 20)
 	err := providerserver.Serve(context.Background(), func() framework.Provider { return holdfast }, providerserver.ServeOpts{Address: provider.Address})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -25,7 +25,7 @@ type console struct {
 
 func isTerminal[S any](stream S) bool {
 	file, ok := any(stream).(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) //nolint:gosec // a descriptor is small
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // say prints a line for people, unless the output is JSON.

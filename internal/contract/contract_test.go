@@ -117,6 +117,8 @@ func TestEveryKind(t *testing.T) {
 			class(t, "ports", err, cloud.Unsupported)
 			return
 		}
+		_, err = storeOf[cloud.Subnet](t, backend).Update(t.Context(), subnet, cloud.Subnet{GatewayIP: cloud.Some("10.9.9.9")})
+		class(t, "moving the gateway under an interface", err, cloud.Invalid)
 		group := lives(t, backend, cloud.SecurityGroup{Meta: named("g")})
 		Equal(t, "default rules", len(group.Rules), 2)
 		rule := lives(t, backend, cloud.Rule{GroupID: group.ID, Direction: "ingress", EtherType: "IPv6", Protocol: "icmp"})

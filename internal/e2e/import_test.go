@@ -190,6 +190,10 @@ func TestVLANIsReadBack(t *testing.T) {
 	w.Plan().Clean()
 	Equal(t, "IDs", w.IDs(), ids)
 
+	again := w.Copy(w.Cloud)
+	again.Run("state", "rm", `holdfast_network.n["SBG7"]`).OK()
+	again.Apply().Fails("it exists already", `id = "SBG7/`+ids[`holdfast_network.n["SBG7"]`])
+
 	// To a member the VLAN is hidden, which must not replace the network.
 	member := c.Workspace("resource \"holdfast_network\" \"n\" { vlan_id = %d }", vlan)
 	member.Import("holdfast_network.n", ids[`holdfast_network.n["GRA11"]`]).OK()

@@ -112,7 +112,7 @@ func (c collection[T, W]) list(ctx context.Context, region string, filters url.V
 	return objects, nil
 }
 
-// pages reads a whole list. It takes from a `next` link only that there is more, and builds the request
+// pages reads a whole list. It takes only the marker from a `next` link, and builds the request
 // itself, so the token goes to no other host. If the list starts over, first is set again.
 func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Values, take func(a answer, first bool, page []W)) error {
 	key := strings.ReplaceAll(r.path[len(r.path)-1], "-", "_")
@@ -139,17 +139,29 @@ func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Value
 			return a.malformed()
 		}
 		take(a, len(markers) == 0, page)
-		links, _ := decode[[]struct{ Rel string }](a, key+"_links") // absent on a cloud that does not page
-		if len(page) == 0 || !slices.Contains(links, struct{ Rel string }{"next"}) {
+		marker, more := nextMarker(a, key)
+		if !more {
 			return nil
 		}
-		marker := page[len(page)-1].base().ID
 		if slices.Contains(markers, marker) || len(markers) == transport.MaxPages {
 			return transport.Endless(a.request)
 		}
 		markers = append(markers, marker)
 		r.query.Set("marker", marker)
 	}
+}
+
+// nextMarker goes by the link and not by the page, which Neutron's policy may have thinned out or emptied.
+func nextMarker(a answer, key string) (marker string, more bool) {
+	links, _ := decode[[]struct{ Rel, Href string }](a, key+"_links") // absent on a cloud that does not page
+	for _, link := range links {
+		if link.Rel == "next" {
+			_, query, _ := strings.Cut(link.Href, "?")
+			values, _ := url.ParseQuery(query) // a link without a marker repeats the page, which is caught
+			return values.Get("marker"), true
+		}
+	}
+	return "", false
 }
 
 // Create implements [cloud.Store].

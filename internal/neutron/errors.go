@@ -93,8 +93,10 @@ func classify(r request, a answer) *cloud.Error {
 			Adding("The next hop must lie in a subnet that a holdfast_router_interface attaches to this router.")
 	case kind == "OverQuota":
 		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
-	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy":
+	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy", kind == "VlanIdInUse", kind == "FlatNetworkInUse":
 		return fail(cloud.Exists, "it exists already")
+	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
+		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
 	case strings.Contains(kind, "InUse"), inUseText.MatchString(message):
 		return fail(cloud.InUse, "it is in use")
 	case a.Status == http.StatusNotFound:

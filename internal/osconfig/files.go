@@ -1,6 +1,7 @@
 package osconfig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -101,7 +102,8 @@ func (f files) cloud(name string) (entry, string, error) {
 		return entry{}, "", err
 	}
 	if _, ok := clouds[name]; !ok && secure[name].settings == nil {
-		return entry{}, "", fmt.Errorf("%s has no such entry under `clouds:`; it has: %s", path, strings.Join(slices.Sorted(maps.Keys(clouds)), ", "))
+		return entry{}, "", fmt.Errorf("%s has no such entry under `clouds:`; it has: %s", path,
+			cmp.Or(strings.Join(slices.Sorted(maps.Keys(clouds)), ", "), "none"))
 	}
 	own := clouds[name].patched(secure[name])
 	profile, err := f.profile(own.settings)
@@ -151,6 +153,8 @@ func (f files) read(base, chosen, section string) (map[string]entry, string, err
 		err = fmt.Errorf("expected `%s:` with one entry per cloud under it, each name once", section)
 	} else if err != nil && strings.Contains(err.Error(), "unknown anchor") {
 		err = errors.New("a value starts with * but names no anchor; put it in quotes")
+	} else if err != nil {
+		err = fmt.Errorf("%w; look for tabs, non-breaking spaces, or a code fence that was pasted along", err)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("%s is not valid: %w", path, err)

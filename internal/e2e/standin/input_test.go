@@ -69,6 +69,12 @@ func TestACloudWithoutExtensions(t *testing.T) {
 	c.Hand(GRA).Get("networks/" + w.IDs()["holdfast_network.tagged"])
 }
 
+// Go sends nothing for loopback to a proxy, so Keystone gets a name that only our proxy can serve.
+func TestProxyFromTheEnvironment(t *testing.T) {
+	c := newNeutron(t)
+	c.Workspace(`resource "holdfast_network" "n" {}`).With("OS_AUTH_URL=http://keystone.invalid", "HTTP_PROXY="+c.URL).Converge()
+}
+
 func TestNoSecretInLogsErrorsOrState(t *testing.T) {
 	t.Parallel()
 	noKeys := []string{"OVH_APPLICATION_KEY=", "OVH_APPLICATION_SECRET=", "OVH_CONSUMER_KEY="}
