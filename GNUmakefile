@@ -1,5 +1,5 @@
 VERSION ?= 0.1.0
-# The CLI that the tests and the demo run: tofu or terraform.
+# The CLI that the tests and the demo run: tofu, terraform, or the path of either.
 CLI ?= tofu
 
 # The stories mostly wait, so more of them than there are cores run at once.

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Prints the path of a tool: the one on the PATH, or else a pinned one that it gets into .tools/.
+# Prints the path of a tool, which it gets into .tools/ unless the PATH has it. Any tofu will do; the
+# others must be the pinned version, as the docs and the lint results depend on it.
 #
-#   tool.sh tofu | terraform | golangci-lint | goreleaser | actionlint
+#   tool.sh tofu | terraform | golangci-lint | goreleaser | actionlint | PATH/OF/YOUR/OWN
 set -euo pipefail
 
 name=${1:?name a tool}
 case $name in
+  */*) realpath "$name"; exit ;;
   tofu) package=opentofu version=1.11.5 module=github.com/opentofu/opentofu command=cmd/tofu ;;
   terraform) package=terraform version=1.15.5 module=github.com/hashicorp/terraform command= ;;
   golangci-lint) package=$name version=2.12.2 module=github.com/golangci/golangci-lint/v2 command=cmd/golangci-lint ;;
@@ -14,19 +16,22 @@ case $name in
   *) echo "tool.sh does not know $name" >&2; exit 2 ;;
 esac
 
-command -v "$name" && exit
+if command -v "$name" >/dev/null && [[ $name == tofu || $(CHECKPOINT_DISABLE=1 "$name" --version 2>&1) == *"$version"* ]]; then
+  command -v "$name"
+  exit
+fi
 prefix=$(cd "$(dirname "$0")/.." && pwd)/.tools/$name-$version
 binary=$prefix/bin/$name
 
 from_conda_forge() {
   command -v micromamba >/dev/null || return 1
-  echo "No $name on the PATH: installing $package $version from conda-forge into .tools/." >&2
+  echo "No fitting $name on the PATH: installing $package $version from conda-forge into .tools/." >&2
   micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package=$version" >&2
 }
 
 # `go install` refuses a module with replace directives, so it is built where it was downloaded.
 from_source() {
-  echo "No $name on the PATH: building $module $version into .tools/. This takes a few minutes, once." >&2
+  echo "No fitting $name on the PATH: building $module $version into .tools/. This takes a few minutes, once." >&2
   local source
   source=$(cd / && go mod download -json "$module@v$version" | sed -n 's/^\t"Dir": "\(.*\)",$/\1/p')
   (cd "${source:?cannot download $module}" && GOWORK=off CGO_ENABLED=0 go build -mod=readonly -buildvcs=false -o "$binary" "./$command")
