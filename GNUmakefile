@@ -31,8 +31,9 @@ test-ovh: ## Run only the stories that need the fake cloud, as for a second CLI
 test-race: ## Run the in-process tests with the race detector, which needs a C compiler
 	go test -count=1 -race ./internal/contract ./internal/transport
 
+# A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
 testacc: ## Run the contract suite, the stories and the acceptance tests on real Keystone and Neutron
-	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -p 1 ./internal/contract ./internal/acceptance ./internal/e2e
+	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./internal/contract ./internal/acceptance ./internal/e2e
 
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
 	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./internal/acceptance

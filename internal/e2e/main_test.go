@@ -20,7 +20,7 @@ func newCloud(t *testing.T) *testbed.Cloud {
 
 // brief is a timeout that ends a wait soon, and still lets a busy cloud answer.
 func brief(c *testbed.Cloud, operation string) string {
-	return "timeouts = { " + operation + ` = "` + map[bool]string{true: "30s", false: "6s"}[c.Fake == nil] + `" }`
+	return "timeouts = { " + operation + ` = "` + map[bool]string{true: "45s", false: "6s"}[c.Fake == nil] + `" }`
 }
 
 // smallNetwork is the start of many stories.

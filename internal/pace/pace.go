@@ -42,6 +42,9 @@ func (p Pace) Pauses() *backoff.ExponentialBackOff {
 	}
 }
 
+// minAttempts keeps one slow attempt from using up a whole window.
+const minAttempts = 4
+
 // Retry repeats attempt until it succeeds, and returns its last error otherwise. For each error,
 // window says for how long errors like it are worth waiting out; 0 ends the retries.
 func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attempt func() error) error {
@@ -49,7 +52,7 @@ func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attem
 	var since time.Time
 	var current time.Duration
 	var previous error
-	for {
+	for attempts := 1; ; attempts++ {
 		err := attempt()
 		if err == nil {
 			return nil
@@ -66,7 +69,7 @@ func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attem
 		if window(err) == current {
 			previous = err
 		}
-		if time.Since(since) >= current || Sleep(ctx, pauses.NextBackOff()) != nil {
+		if time.Since(since) >= current && attempts >= minAttempts || Sleep(ctx, pauses.NextBackOff()) != nil {
 			return previous
 		}
 	}
