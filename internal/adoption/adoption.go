@@ -2,16 +2,13 @@
 package adoption
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/catalog"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/field"
 	"terraform-provider-holdfast/internal/hclgen"
 	"terraform-provider-holdfast/internal/importid"
 	"terraform-provider-holdfast/internal/kind"
@@ -59,15 +56,10 @@ func New(module workdir.Module, state []workdir.Instance, marks kind.Marks) *Ado
 
 // Add adopts one region. suffix keeps its names apart from other regions'.
 func (a *Adoption) Add(s survey.Survey, suffix string) {
-	chosen := cloud.Where(s.Visible, func(object cloud.Object) bool {
-		_, held := a.held[survey.RefOf(object)]
-		return !held && object.Kind() != cloud.KindAssociation && isChosen(s, object) // a floating IP's port_id says the same
-	})
-	for _, object := range s.Visible {
-		if a.needsPin(s, object, chosen) {
-			body := a.declare(s, object, kind.PinName(object.Kind()), suffix)
-			hclgen.Set(body, "filter", hclgen.Object([]hclgen.Member{{Name: kind.ID, Expression: hclgen.Quote(object.Key())}}))
-		}
+	chosen := a.choose(s)
+	for _, object := range a.pins(s, chosen) {
+		body := a.declare(s, object, kind.PinName(object.Kind()), suffix)
+		hclgen.Set(body, "filter", hclgen.Object([]hclgen.Member{{Name: kind.ID, Expression: hclgen.Quote(object.Key())}}))
 	}
 	for _, object := range chosen {
 		entry := catalog.Of(object.Kind())
@@ -78,24 +70,36 @@ func (a *Adoption) Add(s survey.Survey, suffix string) {
 	}
 }
 
-// isChosen includes what cannot carry marks, such as a rule, if its parent is chosen.
-func isChosen(s survey.Survey, object cloud.Object) bool {
-	return s.Own(object) && slices.ContainsFunc(s.Chosen, func(chosen cloud.Object) bool {
-		ref := survey.RefOf(chosen)
-		return ref == survey.RefOf(object) || ref == object.Parent() && catalog.Of(object.Kind()).Label() == ""
+func refsOf(objects []cloud.Object) map[cloud.Ref]bool {
+	refs := map[cloud.Ref]bool{}
+	for _, object := range objects {
+		refs[cloud.RefOf(object)] = true
+	}
+	return refs
+}
+
+// choose includes what cannot carry marks, such as a rule, if its parent is chosen.
+func (a *Adoption) choose(s survey.Survey) []cloud.Object {
+	marked := refsOf(s.Chosen)
+	return cloud.Where(s.Visible, func(object cloud.Object) bool {
+		if _, held := a.held[cloud.RefOf(object)]; held || object.Kind() == cloud.KindAssociation { // a floating IP's port_id says the same
+			return false
+		}
+		return marked[cloud.RefOf(object)] || marked[object.Parent()] && catalog.Of(object.Kind()).Label() == "" && s.Own(object)
 	})
 }
 
-// needsPin is true for other projects' networks, and for anything else that is built on but not adopted.
-func (a *Adoption) needsPin(s survey.Survey, object cloud.Object, chosen []cloud.Object) bool {
-	ref := survey.RefOf(object)
-	if a.addresses[ref] != "" || object.Kind() == cloud.KindPort || slices.ContainsFunc(chosen, func(o cloud.Object) bool { return survey.RefOf(o) == ref }) {
-		return false
+// pins are other projects' networks, and anything else that is built on but not adopted.
+func (a *Adoption) pins(s survey.Survey, chosen []cloud.Object) []cloud.Object {
+	adopted, builtOn := refsOf(chosen), map[cloud.Ref]bool{}
+	for _, ref := range slices.Concat(cloud.Each(chosen, survey.Links)...) {
+		builtOn[ref] = true
 	}
-	if object.Kind() == cloud.KindNetwork && object.Base().ProjectID != s.Project {
-		return len(chosen) > 0
-	}
-	return slices.ContainsFunc(chosen, func(user cloud.Object) bool { return slices.Contains(survey.Links(user), ref) })
+	return cloud.Where(s.Visible, func(object cloud.Object) bool {
+		ref := cloud.RefOf(object)
+		foreign := ref.Kind == cloud.KindNetwork && object.Base().ProjectID != s.Project
+		return a.addresses[ref] == "" && !adopted[ref] && ref.Kind != cloud.KindPort && (builtOn[ref] || foreign && len(chosen) > 0)
+	})
 }
 
 func (a *Adoption) declare(s survey.Survey, object cloud.Object, typeName, suffix string) *hclwrite.Body {
@@ -105,65 +109,9 @@ func (a *Adoption) declare(s survey.Survey, object cloud.Object, typeName, suffi
 	}
 	name := a.names.claim(typeName, title+" "+suffix)
 	adopted := Adopted{typeName + "." + name, importid.Format(object)}
-	a.addresses[survey.RefOf(object)], a.Adopted = adopted.Address, append(a.Adopted, adopted)
+	a.addresses[cloud.RefOf(object)], a.Adopted = adopted.Address, append(a.Adopted, adopted)
 	a.Imports.Import(adopted.Address, adopted.ID)
 	body := a.Config.Block("resource", typeName, name)
 	hclgen.Set(body, kind.Region, hclgen.Quote(object.Base().Region))
 	return body
-}
-
-// arguments are the object's values as a configuration would give them.
-func (a *Adoption) arguments(entry catalog.Entry, object cloud.Object) field.Values {
-	values := entry.Values(object)
-	delete(values, kind.Region)
-	if label := string(entry.Label()); label != "" {
-		values[label] = field.String(strings.TrimPrefix(values.Text(label), a.marks.Prefix))
-		values[kind.Tags] = kind.TagSet.Encode(cloud.Where(values.Texts(kind.Tags), func(tag string) bool { return !slices.Contains(a.marks.Tags, tag) }))
-	}
-	for _, attribute := range entry.Attributes() {
-		switch {
-		case attribute.Is(field.CreateOnly): // what the cloud would add by itself is adopted one by one
-			values[attribute.Name] = field.Flag.Encode(true)
-		case attribute.Links == cloud.KindPort && a.addresses[cloud.Ref{Kind: cloud.KindPort, ID: values.Text(attribute.Name)}] == "":
-			delete(values, attribute.Name) // a port that the cloud owns is left to it
-		}
-	}
-	return values
-}
-
-func (a *Adoption) members(attributes []field.Attribute, values field.Values) (members []hclgen.Member) {
-	for _, attribute := range attributes {
-		value := values[attribute.Name]
-		// An empty list says "none" only where leaving it out would mean the cloud's choice.
-		silent := field.Blank(value) && (attribute.Type.Shape == field.StringShape || attribute.Is(field.Undone|field.Immutable|field.Local))
-		if !value.IsNull() && !silent && !attribute.Is(field.Computed|field.Implied) && !field.Equal(value, attribute.Usual) {
-			members = append(members, hclgen.Member{Name: attribute.Name, Expression: a.expression(attribute, value)})
-		}
-	}
-	rank := func(m hclgen.Member) int { return slices.Index([]string{kind.Tags, kind.Description, "name"}, m.Name) }
-	slices.SortStableFunc(members, func(x, y hclgen.Member) int { return rank(y) - rank(x) })
-	return members
-}
-
-func (a *Adoption) expression(attribute field.Attribute, value tftypes.Value) string {
-	text := func(value tftypes.Value) string {
-		if address := a.addresses[cloud.Ref{Kind: attribute.Links, ID: field.AsText(value)}]; address != "" {
-			return address + ".id"
-		}
-		return hclgen.Quote(field.AsText(value))
-	}
-	switch attribute.Type.Shape {
-	case field.BoolShape:
-		return fmt.Sprint(field.AsFlag(value))
-	case field.NumberShape:
-		return fmt.Sprint(field.AsNumber(value))
-	case field.ListShape, field.SetShape:
-		return hclgen.List(cloud.Each(field.Elements(value), text))
-	case field.ObjectsShape:
-		return hclgen.List(cloud.Each(field.Elements(value), func(element tftypes.Value) string {
-			return hclgen.Object(a.members(attribute.Type.Members, field.Split(element)))
-		}))
-	default:
-		return text(value)
-	}
 }

@@ -49,18 +49,18 @@ func Make(s survey.Survey, mentioned map[string]string) Plan {
 		if address := mentioned[object.Base().ID]; address != "" {
 			plan.Spared = append(plan.Spared, Remark{object, "the state holds it, in " + address})
 		} else {
-			doomed[survey.RefOf(object)] = true
+			doomed[cloud.RefOf(object)] = true
 		}
 	}
 	// Neutron would take a network's subnets along, marked or not.
 	for _, object := range s.Visible {
-		if network, ok := s.Find(object.Parent()); ok && object.Kind() == cloud.KindSubnet && !doomed[survey.RefOf(object)] && doomed[object.Parent()] {
+		if network, ok := s.Find(object.Parent()); ok && object.Kind() == cloud.KindSubnet && !doomed[cloud.RefOf(object)] && doomed[object.Parent()] {
 			delete(doomed, object.Parent())
 			plan.Spared = append(plan.Spared, Remark{network, "it would take " + cloud.Label(object) + " along"})
 		}
 	}
 	for _, object := range slices.Backward(s.Visible) {
-		if doomed[survey.RefOf(object)] || isAttachment(object, doomed) && s.Own(object) && mentioned[object.Base().ID] == "" {
+		if doomed[cloud.RefOf(object)] || isAttachment(object, doomed) && s.Own(object) && mentioned[object.Base().ID] == "" {
 			plan.Delete = append(plan.Delete, object)
 		} else if target, blocked := blocks(s, object, doomed); blocked {
 			plan.Blockers = append(plan.Blockers, Remark{object, "it uses " + cloud.Label(target)})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Class says what a failure is evidence of. No status code leaves a back end.
@@ -52,12 +53,14 @@ type Error struct {
 	Fate  Fate
 	// Cause is short and free of IDs, so that the warnings of one outage fold into one.
 	Cause string
-	// Detail has the cloud's own words and the next step.
+	// Detail has the cloud's own words and, once it is [Error.Advised], the next step.
 	Detail string
 	// Attribute is the argument at fault, if one is.
 	Attribute string
 	// Operation is the cloud's handle on a write that is still running.
 	Operation string
+
+	advised bool
 }
 
 func (e *Error) Error() string {
@@ -86,14 +89,33 @@ func (e *Error) WithFate(fate Fate) *Error {
 	return &fated
 }
 
-// Adding appends a paragraph to the detail.
+// Adding appends a paragraph of advice to the detail.
 func (e *Error) Adding(format string, args ...any) *Error {
 	longer := *e
 	if longer.Detail != "" {
 		longer.Detail += "\n\n"
 	}
 	longer.Detail += fmt.Sprintf(format, args...)
+	longer.advised = true
 	return &longer
+}
+
+// generalAdvice is for the classes whose next step does not depend on the cause.
+var generalAdvice = map[Class]string{
+	NoAnswer: "Run this again once the cloud answers.",
+	NotFound: "Plan again, which shows what still exists.",
+	Detached: "Plan again, which shows what still exists.",
+	Exists:   "Import what is there with `holdfast recover`, or change the arguments that must be unique.",
+	InUse:    "Remove what is in the way, then run this again.",
+	NotReady: "Run this again in a moment. A longer wait can be set in `timeouts`.",
+}
+
+// Advised is the error with a next step: the general one of its class, unless it has its own.
+func (e *Error) Advised() *Error {
+	if advice, general := generalAdvice[e.Class]; general && !e.advised {
+		return e.Adding("%s", advice)
+	}
+	return e
 }
 
 // Evidence views any non-nil error as evidence. One that no back end classified proves nothing.
@@ -103,25 +125,16 @@ func Evidence(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return &Error{Cause: "interrupted"}
+		return Fail(NoAnswer, "interrupted", "").Adding("Run this again to go on.")
 	case errors.Is(err, context.DeadlineExceeded):
-		return &Error{Cause: "the operation's timeout ran out", Detail: "A longer one can be set in `timeouts`."}
+		return Fail(NoAnswer, "the operation's timeout ran out", "").Adding("A longer one can be set in `timeouts`.")
 	}
 	return &Error{Cause: "the request failed", Detail: err.Error()}
 }
 
 // Is reports whether err is evidence of one of the classes.
 func Is(err error, classes ...Class) bool {
-	if err == nil {
-		return false
-	}
-	have := Evidence(err).Class
-	for _, class := range classes {
-		if class == have {
-			return true
-		}
-	}
-	return false
+	return err != nil && slices.Contains(classes, Evidence(err).Class)
 }
 
 // Unsent marks the failure of a read that a write needed first, so the write is known not to have happened.

@@ -22,6 +22,9 @@ type Ref struct {
 	ID   string `json:"id"`
 }
 
+// RefOf points to an object.
+func RefOf(object Object) Ref { return Ref{Kind: object.Kind(), ID: object.Key()} }
+
 // Object is implemented by every kind's struct. One struct has three uses, and an unset [Opt] means:
 // in an answer, that the API does not show the value; in a create, that the cloud chooses it; in an
 // update, that it stays as it is.

@@ -39,30 +39,10 @@ func Given[V any](pointer *V) Opt[V] {
 	return Some(*pointer)
 }
 
-// Each converts the elements of a list. The result is never nil, so that it is [] in JSON.
-func Each[A, B any](list []A, convert func(A) B) []B {
-	converted := make([]B, len(list))
-	for i, element := range list {
-		converted[i] = convert(element)
-	}
-	return converted
-}
-
 // EachOpt converts the elements of a list that may be unset.
 func EachOpt[A, B any](list Opt[[]A], convert func(A) B) Opt[[]B] {
 	if !list.Set {
 		return Opt[[]B]{}
 	}
 	return Some(Each(list.Value, convert))
-}
-
-// Where is the elements that pass the test, in a new list.
-func Where[V any](list []V, keep func(V) bool) []V {
-	kept := []V{}
-	for _, element := range list {
-		if keep(element) {
-			kept = append(kept, element)
-		}
-	}
-	return kept
 }

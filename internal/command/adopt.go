@@ -63,7 +63,11 @@ func (a *app) adopt(ctx context.Context, where scope, force bool) error {
 	adopted := adoption.New(module, state, found.env.Marks)
 	populated := cloud.Where(found.regions, func(region survey.Region) bool { return len(region.Value.Chosen) > 0 })
 	for _, region := range populated {
-		adopted.Add(region.Value, map[bool]string{true: region.Region.Name}[len(populated) > 1])
+		var suffix string
+		if len(populated) > 1 {
+			suffix = region.Region.Name
+		}
+		adopted.Add(region.Value, suffix)
 	}
 	result := struct {
 		Adopted []adoption.Adopted `json:"adopted"`
@@ -84,8 +88,4 @@ func (a *app) adopt(ctx context.Context, where scope, force bool) error {
 	}
 	a.say("Next: `%s init`, then `%[1]s plan`, which should show imports only, then `%[1]s apply`.", a.dir.Name())
 	return finish(a.console, result, len(found.silent) == 0)
-}
-
-func (a *app) readState(ctx context.Context) ([]workdir.Instance, error) {
-	return during(a.console, "Reading the state", func() ([]workdir.Instance, error) { return a.dir.State(ctx) })
 }

@@ -2,19 +2,17 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"terraform-provider-holdfast/internal/field"
-	"terraform-provider-holdfast/internal/kind"
-	"terraform-provider-holdfast/internal/migration"
+	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/provider"
 	"terraform-provider-holdfast/internal/workdir"
 )
@@ -77,23 +75,10 @@ Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did 
 		fmt.Fprintf(errs, "holdfast: %v\nSee `%s --help`.\n", err, ran.CommandPath())
 		return exitUsage
 	}
-	fmt.Fprintf(errs, "holdfast: %v\n", err)
-	return exitFailed
-}
-
-// connect signs in as the directory's provider would: Holdfast's block, or failing that a peer's.
-func (a *app) connect() (*kind.Env, error) {
-	var values field.Values
-	if !a.noProviderBlock {
-		root, err := a.dir.Module(".")
-		if err != nil {
-			return nil, err
-		}
-		if block := cmp.Or(root.DefaultProvider("holdfast"), migration.PeerProvider(root)); block != nil {
-			if values, err = a.dir.Evaluate(root, block); err != nil {
-				return nil, err
-			}
-		}
+	message := err.Error()
+	if evidence, ok := errors.AsType[*cloud.Error](err); ok {
+		message = strings.Replace(message, evidence.Error(), evidence.Advised().Error(), 1)
 	}
-	return a.provider.Connect(values)
+	fmt.Fprintf(errs, "holdfast: %s\n", message)
+	return exitFailed
 }

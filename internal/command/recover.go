@@ -87,7 +87,10 @@ func (*app) partly(recovered int, err error) error {
 
 func (a *app) tellRecovery(recovered, open []recovery.Match) {
 	a.table(cloud.Each(recovered, func(match recovery.Match) []string {
-		return []string{match.Address, match.IDs[0], map[bool]string{false: "(by its arguments alone: check it)"}[match.Identified]}
+		if match.Identified {
+			return []string{match.Address, match.IDs[0]}
+		}
+		return []string{match.Address, match.IDs[0], "(by its arguments alone: check it)"}
 	}))
 	for _, match := range open {
 		if match.Problem != "" {

@@ -9,7 +9,6 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
 	"terraform-provider-holdfast/internal/filter"
-	"terraform-provider-holdfast/internal/importid"
 	"terraform-provider-holdfast/internal/kind"
 	"terraform-provider-holdfast/internal/survey"
 )
@@ -74,25 +73,3 @@ func (a *app) survey(ctx context.Context, s scope) (found surveyed, err error) {
 	}
 	return found, err
 }
-
-// listed is an object in a command's output.
-type listed struct {
-	Region   string   `json:"region"`
-	Type     string   `json:"type"`
-	ID       string   `json:"id"`
-	ImportID string   `json:"import_id"`
-	Name     string   `json:"name"`
-	Detail   string   `json:"detail"`
-	Tags     []string `json:"tags"`
-	Reason   string   `json:"reason,omitempty"`
-}
-
-func list(object cloud.Object) listed {
-	meta := object.Base()
-	return listed{
-		Region: meta.Region, Type: kind.TypeName(object.Kind()), ID: meta.ID, ImportID: importid.Format(object),
-		Name: meta.Name.Or(meta.Description.Value), Detail: survey.Detail(object), Tags: append([]string{}, meta.Tags.Value...),
-	}
-}
-
-func (l listed) row() []string { return []string{l.Region, l.Type, l.ID, l.Name, l.Detail, l.Reason} }

@@ -171,7 +171,10 @@ func TestOnlyARealDenialIsNotFound(t *testing.T) {
 // It is run with -race too.
 func TestParallelRequests(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
-		count := map[bool]int{true: 51, false: 10}[c.ViaOVH] // one more than OVHcloud's page
+		count := 10
+		if c.ViaOVH {
+			count = 51 // one more than its page
+		}
 		store, failures := storeOf[cloud.Router](t, backend), make([]error, count)
 		var all sync.WaitGroup
 		for i := range count {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
@@ -20,7 +21,11 @@ func newCloud(t *testing.T) *testbed.Cloud {
 
 // brief is a timeout that ends a wait soon, and still lets a busy cloud answer.
 func brief(c *testbed.Cloud, operation string) string {
-	return "timeouts = { " + operation + ` = "` + map[bool]string{true: "45s", false: "6s"}[c.Fake == nil] + `" }`
+	limit := "6s"
+	if c.Fake == nil {
+		limit = "45s"
+	}
+	return fmt.Sprintf("timeouts = { %s = %q }", operation, limit)
 }
 
 // smallNetwork is the start of many stories.

@@ -97,7 +97,9 @@ func createOVHSubnet(c ovhCall) (any, *refusal) {
 		body["gateway_ip"] = nil
 	}
 	if !body.has("dns_nameservers") {
-		body["dns_nameservers"] = []string{map[bool]string{true: "0.0.0.0", false: "213.186.33.99"}[given["useDefaultPublicDNSResolver"] == false]}
+		if body["dns_nameservers"] = []string{"213.186.33.99"}; given["useDefaultPublicDNSResolver"] == false {
+			body["dns_nameservers"] = []string{"0.0.0.0"}
+		}
 	}
 	s, err := subnets.create(c.region, c.who, body)
 	if err != nil {

@@ -110,7 +110,9 @@ func completeSubnet(r *region, who caller, s *subnet, given attributes) *refusal
 	}
 	first, last := s.CIDR.Addr().Next(), lastAddress(s.CIDR)
 	if !given.has("gateway_ip") {
-		s.GatewayIP = nullable(map[bool]netip.Addr{true: first, false: s.CIDR.Addr()}[first.Is4()].String())
+		if s.GatewayIP = nullable(first.String()); first.Is6() {
+			s.GatewayIP = nullable(s.CIDR.Addr().String())
+		}
 	}
 	if len(s.Pools) > 0 {
 		return nil

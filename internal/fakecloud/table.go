@@ -162,7 +162,10 @@ func (t *table[V]) write(r *region, who caller, old, start *V, given attributes)
 }
 
 func (t *table[V]) admit(r *region, who caller, creating bool, given attributes) *refusal {
-	verb := map[bool]string{true: "create", false: "update"}[creating]
+	verb := "update"
+	if creating {
+		verb = "create"
+	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		listed := func(keys string) bool { return slices.Contains(strings.Fields(keys), key) }
 		switch {

@@ -128,6 +128,11 @@ func (t Table[T]) Attributes() []Attribute {
 	return cloud.Each(t, func(f Field[T]) Attribute { return f.Attribute })
 }
 
+// With keeps the fields that have any of the traits.
+func (t Table[T]) With(traits Trait) Table[T] {
+	return cloud.Where(t, func(f Field[T]) bool { return f.Is(traits) })
+}
+
 // Without leaves out the fields that have any of the traits.
 func (t Table[T]) Without(traits Trait) Table[T] {
 	return cloud.Where(t, func(f Field[T]) bool { return !f.Is(traits) })

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"maps"
 	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -16,9 +17,7 @@ func Split(object tftypes.Value) Values {
 		_ = object.As(&attributes) // the schema makes it an object
 	}
 	values := make(Values, len(attributes))
-	for name, value := range attributes { // As shares the object's own map
-		values[name] = value
-	}
+	maps.Copy(values, attributes) // As shares the object's own map
 	return values
 }
 

@@ -71,7 +71,7 @@ func chooseNetwork(ctx context.Context, region *inventory.Region, spec *floating
 	case err != nil:
 		return err
 	case len(networks) == 0:
-		return cloud.Fail(cloud.Invalid, "the region has no external network", "Floating IPs cannot be had in %s.", region.Name)
+		return cloud.Fail(cloud.Invalid, "the region has no external network", "Floating IPs cannot be had in %s. Choose another region.", region.Name)
 	case len(networks) > 1:
 		return cloud.Fail(cloud.Invalid, "the region has several external networks",
 			"Set external_network to one of:%s", cloud.Candidates(networks)).About(link.External.Attribute)

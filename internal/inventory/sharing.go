@@ -121,16 +121,3 @@ func (s *Shelf[T]) startList(ctx context.Context, demand *demand[T]) {
 }
 
 func (s *Shelf[T]) listAll(ctx context.Context) ([]T, error) { return s.List(ctx, cloud.Query{}) }
-
-// DescriptionOf asks an API that shows descriptions only on request, once per process. It is unset if that fails.
-func (s *Shelf[T]) DescriptionOf(ctx context.Context, object T) cloud.Opt[string] {
-	described, _ := s.described.Get(ctx, object.Parent().ID, func(ctx context.Context) ([]T, error) {
-		return s.store.List(ctx, s.region.Name, cloud.Query{Parent: object.Parent().ID, Described: true})
-	})
-	for _, other := range described {
-		if other.Key() == object.Key() {
-			return other.Base().Description
-		}
-	}
-	return cloud.Opt[string]{}
-}

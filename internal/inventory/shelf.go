@@ -2,8 +2,6 @@ package inventory
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/memo"
@@ -150,47 +148,15 @@ func (r *Region) countWrite() {
 	r.asks = 0
 }
 
-// Claim records that this process created the object.
-func (s *Shelf[T]) Claim(object T) {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	s.region.made[cloud.Ref{Kind: object.Kind(), ID: object.Key()}] = true
-}
-
-// Held is an object in the state that the cloud did not confirm.
-type Held[T cloud.Object] struct {
-	Object T
-	Reason *cloud.Error
-}
-
-// NoteInState records that the state holds the object, with the reason if it is unverified.
-func (s *Shelf[T]) NoteInState(object T, doubt *cloud.Error) {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	s.inState[object.Key()] = true
-	if doubt != nil {
-		s.unreached[object.Key()] = Held[T]{object, doubt}
+// DescriptionOf asks an API that shows descriptions only on request, once per process. It is unset if that fails.
+func (s *Shelf[T]) DescriptionOf(ctx context.Context, object T) cloud.Opt[string] {
+	described, _ := s.described.Get(ctx, object.Parent().ID, func(ctx context.Context) ([]T, error) {
+		return s.store.List(ctx, s.region.Name, cloud.Query{Parent: object.Parent().ID, Described: true})
+	})
+	for _, other := range described {
+		if other.Key() == object.Key() {
+			return other.Base().Description
+		}
 	}
-}
-
-// InState reports whether the object is known to be in the state.
-func (s *Shelf[T]) InState(object T) bool {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	return s.inState[object.Key()] || s.region.made[cloud.Ref{Kind: object.Kind(), ID: object.Key()}]
-}
-
-// IsHeld reports whether this process left the object unverified.
-func (s *Shelf[T]) IsHeld(object T) bool {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	_, held := s.unreached[object.Key()]
-	return held
-}
-
-// Unverified are all the objects that it did.
-func (s *Shelf[T]) Unverified() []Held[T] {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	return slices.Collect(maps.Values(s.unreached))
+	return cloud.Opt[string]{}
 }

@@ -4,7 +4,6 @@ package kind
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -144,24 +143,4 @@ func (k *Kind[T]) TwinQuery(spec T) cloud.Query {
 		return cloud.Query{Parent: parent}
 	}
 	return cloud.Query{Name: spec.Base().Name}
-}
-
-// ImportBlock is the block that imports an object. The provider never learns a resource's address.
-func ImportBlock(id string) string {
-	return fmt.Sprintf("  import {\n    to = <the address above>\n    id = %q\n  }", id)
-}
-
-// Invalid is a fault in one argument.
-func Invalid(attribute, format string, args ...any) error {
-	return cloud.Fail(cloud.Invalid, "Invalid "+attribute, format, args...).About(attribute)
-}
-
-// Env is what a provider block hands to its resources.
-type Env struct {
-	Session *inventory.Session
-	// Strict turns the warnings of an outage into errors.
-	Strict bool
-	Marks  Marks
-	// Pending is set while the block's credentials or region depend on values that are not known yet.
-	Pending bool
 }

@@ -19,7 +19,7 @@ func MoveFrom[S any, T cloud.Object](typeName string, convert func(S) (T, error)
 		var source S
 		if err := json.Unmarshal(state, &source); err != nil {
 			var zero T
-			return zero, cloud.Fail(cloud.Invalid, "its state has an unexpected form", "%v.", err)
+			return zero, cloud.Fail(cloud.Invalid, "its state has an unexpected form", "%v. Refresh it with that provider's latest version, or import the object instead.", err)
 		}
 		return convert(source)
 	}}

@@ -3,6 +3,7 @@ package kind
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,9 +57,7 @@ func (t Target) Resolve(ctx context.Context, region *inventory.Region, spelling 
 // Resolve gives the values with a UUID in each reference that is known.
 func (k *Kind[T]) Resolve(ctx context.Context, region *inventory.Region, values field.Values) (field.Values, error) {
 	resolved := field.Values{}
-	for name, value := range values {
-		resolved[name] = value
-	}
+	maps.Copy(resolved, values)
 	for _, reference := range k.References {
 		if spelling := values[reference.Attribute]; field.Has(spelling) {
 			id, err := reference.Target.Resolve(ctx, region, field.AsText(spelling))
@@ -78,9 +77,4 @@ func (k *Kind[T]) ReferenceOf(attribute string) (Reference, bool) {
 		return Reference{}, false
 	}
 	return k.References[i], true
-}
-
-// IDs are the objects' IDs.
-func IDs[T cloud.Object](objects []T) []string {
-	return cloud.Each(objects, func(object T) string { return object.Base().ID })
 }

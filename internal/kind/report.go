@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -16,7 +17,7 @@ func Report(diagnostics *diag.Diagnostics, action string, err error) bool {
 	if err == nil {
 		return false
 	}
-	evidence := cloud.Evidence(err)
+	evidence := cloud.Evidence(err).Advised()
 	summary := evidence.Cause
 	if action != "" {
 		summary = "Cannot " + action + ": " + summary
@@ -34,4 +35,14 @@ func Sentence(text string) string {
 	letters := []rune(strings.TrimSuffix(text, ".") + ".")
 	letters[0] = unicode.ToUpper(letters[0])
 	return string(letters)
+}
+
+// ImportBlock is the block that imports an object. The provider never learns a resource's address.
+func ImportBlock(id string) string {
+	return fmt.Sprintf("  import {\n    to = <the address above>\n    id = %q\n  }", id)
+}
+
+// Invalid is a fault in one argument.
+func Invalid(attribute, format string, args ...any) error {
+	return cloud.Fail(cloud.Invalid, "Invalid "+attribute, format, args...).About(attribute)
 }

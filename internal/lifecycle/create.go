@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -118,18 +117,7 @@ func (s *subject[T]) awaitReady(ctx context.Context) error {
 		return nil
 	}
 	pace := s.env.Session.Pace
-	return pace.Retry(ctx, func(err error) time.Duration {
-		switch cloud.Evidence(err).Class {
-		case cloud.NotReady:
-			return math.MaxInt64
-		case cloud.NoAnswer:
-			return pace.Race()
-		case cloud.NotFound, cloud.Detached:
-			return pace.Straggler()
-		default:
-			return 0
-		}
-	}, func() error {
+	return pace.Await(ctx, pace.Straggler(), func() error {
 		object, err := s.shelf.Fetch(ctx, s.known)
 		if err != nil {
 			return err
@@ -139,7 +127,7 @@ func (s *subject[T]) awaitReady(ctx context.Context) error {
 			cloud.MetaOf(&object).Description = s.known.Base().Description
 		}
 		if s.known = object; object.Base().Building {
-			return cloud.Fail(cloud.NotReady, "it is still being built", "A longer wait can be set in `timeouts`.")
+			return cloud.Fail(cloud.NotReady, "it is still being built", "")
 		}
 		return nil
 	})

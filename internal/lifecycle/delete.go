@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -69,15 +68,10 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 	if err != nil || proved || !s.env.Session.Backend.Traits().Eventual {
 		return err
 	}
-	return pace.Retry(ctx, func(err error) time.Duration {
-		if cloud.Is(err, cloud.NotReady) {
-			return math.MaxInt64
-		}
-		return s.patience(race, 0)(err)
-	}, func() error {
+	return pace.Await(ctx, 0, func() error {
 		_, verdict := s.observeNow(ctx)
 		if verdict.State == presence.Present {
-			return cloud.Fail(cloud.NotReady, "it is still being deleted", "A longer wait can be set in `timeouts`.")
+			return cloud.Fail(cloud.NotReady, "it is still being deleted", "")
 		}
 		return unlessGone(verdict)
 	})
@@ -88,8 +82,8 @@ func unlessGone(verdict presence.Verdict) error {
 	case presence.Gone:
 		return nil
 	case presence.Present:
-		return cloud.Fail(cloud.NoAnswer, "the region both denies and shows it", "It stays in the state. Apply again.")
+		return cloud.Fail(cloud.NoAnswer, "the region both denies and shows it", "It stays in the state.")
 	default:
-		return verdict.Reason.Adding("Without proof that it is deleted, it stays in the state.")
+		return verdict.Reason.Adding("Without proof that it is deleted, it stays in the state. Apply again once this is resolved.")
 	}
 }

@@ -104,11 +104,12 @@ func (s *subject[T]) sameTarget(ctx context.Context, reference kind.Reference, s
 	}
 	resolved, err := target.Resolve(ctx, s.region, spelling)
 	if err == nil && id == "" {
-		err = cloud.Fail(cloud.NoAnswer, "the state lacks the UUID", "Plan again with a refresh, while the region answers.")
+		err = cloud.Fail(cloud.NoAnswer, "the state lacks the UUID", "").Adding("Plan again with a refresh, while the region answers.")
 	}
 	if err != nil {
 		return false, cloud.Evidence(err).About(reference.Attribute).Adding(
-			"Holdfast cannot tell whether %q is the object that the state refers to, and does not guess: a wrong guess could replace this one.", spelling)
+			"Holdfast cannot tell whether %q is the object that the state refers to, and does not guess: a wrong guess could replace this one. "+
+				"Plan again once it can be looked up, or use the UUID.", spelling)
 	}
 	return resolved == id, nil
 }

@@ -112,7 +112,8 @@ func soleAnswer[T cloud.Object](answers []inventory.Answer[[]T], regional bool) 
 		return found[0], nil
 	case len(silent) > 0:
 		return none, cloud.Fail(cloud.NoAnswer, "region "+strings.Join(silent, ", ")+" did not answer",
-			"Nothing was stored. Import it once the region is back, or name another region in the ID. %s No answer from:%s", where, strings.Join(reasons, ""))
+			"%s No answer from:%s", where, strings.Join(reasons, "")).
+			Adding("Nothing was stored. Import it once the region is back, or name another region in the ID.")
 	}
 	return none, cloud.Fail(cloud.Invalid, "it was not found",
 		"%s Check the ID and the project. A region in an outage can drop out of the cloud's list: to be sure of one, start the ID with its name.", where)

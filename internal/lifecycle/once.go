@@ -171,6 +171,6 @@ func exists[T cloud.Object](twins []T, lookErr error) error {
 	if lookErr != nil {
 		return lookErr
 	}
-	return cloud.Fail(cloud.Exists, "it exists already", "It is %s. Holdfast adopts nothing silently. To manage it here, add:\n\n%s",
-		cloud.Label(twins[0]), kind.ImportBlock(importid.Format(twins[0])))
+	return cloud.Fail(cloud.Exists, "it exists already", "It is %s.", cloud.Label(twins[0])).
+		Adding("Holdfast adopts nothing silently. To manage it here, add:\n\n%s", kind.ImportBlock(importid.Format(twins[0])))
 }

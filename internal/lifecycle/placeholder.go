@@ -57,7 +57,8 @@ func (s *subject[T]) resolve(ctx context.Context, request pending) (none T, err 
 		return found[0], nil
 	}
 	if settled := request.since.Add(s.env.Session.Pace.Straggler()); running || time.Now().Before(settled) {
-		return none, cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Its object has not appeared. Try again after %s.", settled.UTC().Format(time.RFC3339))
+		return none, cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Its object has not appeared.").
+			Adding("Try again after %s.", settled.UTC().Format(time.RFC3339))
 	}
 	return none, cloud.Fail(cloud.NotFound, "the create never happened", "")
 }

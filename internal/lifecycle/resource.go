@@ -3,7 +3,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -97,13 +96,4 @@ func allKnown(values field.Values, names []string) bool {
 		}
 	}
 	return true
-}
-
-// limited bounds an operation by its timeout, and says how long an ordering race is waited out.
-func (m *managed[T]) limited(ctx context.Context, values field.Values, operation string) (_ context.Context, race time.Duration, cancel context.CancelFunc) {
-	configured, _ := time.ParseDuration(field.Split(values[timeoutsName]).Text(operation)) // validated; 0 if unset
-	ctx, cancel = context.WithTimeout(ctx, cmp.Or(configured, defaultTimeout))
-	// The wait ends early, so that the timeout does not cut its last request off.
-	pace := m.env.Session.Pace
-	return ctx, cmp.Or(configured-min(configured/2, pace.Read()), pace.Race()), cancel
 }

@@ -44,7 +44,7 @@ func (m *managed[T]) update(ctx context.Context, s *subject[T], config, planned 
 	current, verdict := s.observeNow(ctx)
 	switch verdict.State {
 	case presence.Gone:
-		return current, cloud.Fail(cloud.NotFound, "it was deleted after the plan was made", "Apply again to create it anew.")
+		return current, cloud.Fail(cloud.NotFound, "it was deleted after the plan was made", "").Adding("Apply again to create it anew.")
 	case presence.Unverified, presence.Refused:
 		return current, verdict.Reason.Adding("Nothing was sent, and its state is intact. Apply again once this is resolved.")
 	case presence.Present:
@@ -78,23 +78,4 @@ func (s *subject[T]) send(ctx context.Context, prior, current, change T, race, l
 		return err
 	})
 	return updated, err
-}
-
-// patience says how long each kind of failure of a repeatable write is waited out.
-func (s *subject[T]) patience(race, lag time.Duration) func(error) time.Duration {
-	pace := s.env.Session.Pace
-	return func(err error) time.Duration {
-		switch evidence := cloud.Evidence(err); {
-		case cloud.Is(err, cloud.InUse, cloud.NotReady):
-			return race
-		case cloud.Is(err, cloud.NotFound):
-			return lag
-		case evidence.Class != cloud.NoAnswer, s.region.Trouble() != nil:
-			return 0
-		case evidence.Fate == cloud.Crashed:
-			return pace.Read() / 30
-		default:
-			return pace.Read()
-		}
-	}
 }

@@ -108,5 +108,5 @@ func inRegion(region *inventory.Region, err error) error {
 		return &located
 	}
 	located.Cause = "region " + region.Name + " is unverified: " + located.Cause
-	return located.Adding("A data source remembers nothing, so it cannot hold. A holdfast_existing_... resource can.")
+	return located.Adding("A data source remembers nothing, so it cannot hold. Plan again once the region is back, or use a holdfast_existing_... resource, which can.")
 }

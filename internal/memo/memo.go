@@ -66,13 +66,6 @@ func (t *Table[K, V]) expired(e *entry[V]) bool {
 	return e.err != nil && (t.KeepError == nil || time.Since(e.ended) >= t.KeepError(e.err))
 }
 
-// Has reports whether a fetch for the key has been started.
-func (t *Table[K, V]) Has(key K) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.entries[key] != nil
-}
-
 // Forget drops the key's value if stale says so. Of many callers that hold the same stale value, only
 // the first causes a new fetch.
 func (t *Table[K, V]) Forget(key K, stale func(V) bool) {

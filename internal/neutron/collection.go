@@ -1,23 +1,13 @@
 package neutron
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"reflect"
-	"slices"
-	"strconv"
 	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/transport"
-)
-
-const (
-	pageSize = 500
-	// listRestarts bounds how often a list starts over because the last object of a page was deleted.
-	listRestarts = 5
 )
 
 // collection is the store of a kind that Neutron keeps at /v2.0/<path>, with W as its JSON form.
@@ -112,58 +102,6 @@ func (c collection[T, W]) list(ctx context.Context, region string, filters url.V
 	return objects, nil
 }
 
-// pages reads a whole list. It takes only the marker from a `next` link, and builds the request
-// itself, so the token goes to no other host. If the list starts over, first is set again.
-func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Values, take func(a answer, first bool, page []W)) error {
-	key := strings.ReplaceAll(r.path[len(r.path)-1], "-", "_")
-	r.query = url.Values{"limit": {strconv.Itoa(pageSize)}}
-	for name, values := range filters {
-		r.query[name] = values
-	}
-	var markers []string
-	for restarts := 0; ; {
-		a, err := b.call(ctx, r)
-		if cloud.Is(err, cloud.NotFound) {
-			if restarts++; len(markers) == 0 || restarts > listRestarts {
-				return transport.Unusable(a.request, a.Reply)
-			}
-			markers = nil
-			r.query.Del("marker")
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		page, err := decode[[]W](a, key)
-		if err != nil || slices.ContainsFunc(page, func(body W) bool { return body.base().ID == "" }) {
-			return a.malformed()
-		}
-		take(a, len(markers) == 0, page)
-		marker, more := nextMarker(a, key)
-		if !more {
-			return nil
-		}
-		if slices.Contains(markers, marker) || len(markers) == transport.MaxPages {
-			return transport.Endless(a.request)
-		}
-		markers = append(markers, marker)
-		r.query.Set("marker", marker)
-	}
-}
-
-// nextMarker goes by the link and not by the page, which Neutron's policy may have thinned out or emptied.
-func nextMarker(a answer, key string) (marker string, more bool) {
-	links, _ := decode[[]struct{ Rel, Href string }](a, key+"_links") // absent on a cloud that does not page
-	for _, link := range links {
-		if link.Rel == "next" {
-			_, query, _ := strings.Cut(link.Href, "?")
-			values, _ := url.ParseQuery(query) // a link without a marker repeats the page, which is caught
-			return values.Get("marker"), true
-		}
-	}
-	return "", false
-}
-
 // Create implements [cloud.Store].
 func (c collection[T, W]) Create(ctx context.Context, spec T) (T, error) {
 	return c.post(ctx, spec.Base().Region, c.toWire(spec))
@@ -227,11 +165,4 @@ func (c collection[T, W]) action(region, id, name string, body any) request {
 	r := c.request(http.MethodPut, region, id, name)
 	r.body = body
 	return r
-}
-
-func sortedBy[V any](list cloud.Opt[[]V], key func(V) string) cloud.Opt[[]V] {
-	slices.SortStableFunc(list.Value, func(a, b V) int {
-		return cmp.Or(cloud.Address(key(a)).Compare(cloud.Address(key(b))), strings.Compare(key(a), key(b)))
-	})
-	return list
 }

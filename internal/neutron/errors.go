@@ -1,7 +1,6 @@
 package neutron
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 	"regexp"
@@ -11,42 +10,6 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/transport"
 )
-
-// wireAttribute is one of Neutron's attributes that a cloud may lack or forbid.
-type wireAttribute struct{ argument, extension string }
-
-var wireAttributes = map[string]wireAttribute{
-	"allowed_address_pairs":     {"allowed_address_pairs", "allowed-address-pairs"},
-	"availability_zone_hints":   {"availability_zone_hints", "availability_zone"},
-	"binding:vnic_type":         {"vnic_type", "binding"},
-	"description":               {"description", "standard-attr-description"},
-	"device_owner":              {"device_owner", ""},
-	"dns_domain":                {"dns_domain", "dns-integration"},
-	"dns_name":                  {"dns_name", "dns-integration"},
-	"dns_publish_fixed_ip":      {"dns_publish_fixed_ip", "subnet-dns-publish-fixed-ip"},
-	"enable_snat":               {"enable_snat", "ext-gw-mode"},
-	"external_fixed_ips":        {"external_fixed_ips", ""},
-	"extra_dhcp_opts":           {"extra_dhcp_options", "extra_dhcp_opt"},
-	"fixed_ips":                 {"fixed_ips", ""},
-	"flavor_id":                 {"flavor_id", "l3-flavors"},
-	"floating_ip_address":       {"ip_address", ""},
-	"mac_address":               {"mac_address", ""},
-	"mtu":                       {"mtu", "net-mtu-writable"},
-	"port_security_enabled":     {"port_security_enabled", "port-security"},
-	"provider:network_type":     {"vlan_id", "provider"},
-	"provider:physical_network": {"physical_network", "provider"},
-	"provider:segmentation_id":  {"vlan_id", "provider"},
-	"qos_policy_id":             {"qos_policy_id", "qos"},
-	"remote_address_group_id":   {"remote_address_group_id", "security-groups-remote-address-group"},
-	"router:external":           {"external", "external-net"},
-	"security_groups":           {"security_group_ids", "security-group"},
-	"segment_id":                {"segment_id", "segment"},
-	"service_types":             {"service_types", "subnet-service-types"},
-	"shared":                    {"shared", ""},
-	"stateful":                  {"stateful", "stateful-security-group"},
-	"target_tenant":             {"target_project_id", ""},
-	"vlan_transparent":          {"transparent_vlan", "vlan-transparent"},
-}
 
 var (
 	unrecognized = regexp.MustCompile(`Unrecognized attribute\(s\) '([^']+)'`)
@@ -108,26 +71,7 @@ func classify(r request, a answer) *cloud.Error {
 			return lacksExtension(attribute.extension, attribute.argument)
 		}
 	}
-	return fail(cloud.Invalid, "Neutron rejected the request")
-}
-
-// forbidden names the argument behind a policy rule such as create_router:external_gateway_info:enable_snat.
-func forbidden(refusal *cloud.Error, message string) *cloud.Error {
-	var argument string
-	for _, match := range policyRule.FindAllStringSubmatch(message, -1) {
-		rule := strings.TrimPrefix(match[1], "external_gateway_info:")
-		first, _, _ := strings.Cut(rule, ":")
-		argument = cmp.Or(wireAttributes[rule].argument, wireAttributes[first].argument, argument)
-	}
-	if argument == "" {
-		return refusal
-	}
-	return refusal.About(argument).Adding("These credentials may not set `%s`. Leave it out, or use credentials that may.", argument)
-}
-
-func lacksExtension(extension, argument string) *cloud.Error {
-	return cloud.Fail(cloud.Unsupported, "this cloud lacks Neutron's "+extension+" extension",
-		"Without it `%s` cannot be set. Leave it out.", argument).About(argument)
+	return fail(cloud.Invalid, "Neutron rejected the request").Adding("Change what its message names, then run this again.")
 }
 
 func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

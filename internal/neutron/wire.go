@@ -3,6 +3,7 @@ package neutron
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,4 +85,11 @@ type wireHop struct {
 func hopsFrom(list cloud.Opt[[]wireHop]) cloud.Opt[[]cloud.Hop] {
 	converted := cloud.EachOpt(list, func(w wireHop) cloud.Hop { return cloud.Hop(w) })
 	return sortedBy(converted, func(hop cloud.Hop) string { return hop.Destination + hop.NextHop })
+}
+
+func sortedBy[V any](list cloud.Opt[[]V], key func(V) string) cloud.Opt[[]V] {
+	slices.SortStableFunc(list.Value, func(a, b V) int {
+		return cmp.Or(cloud.Address(key(a)).Compare(cloud.Address(key(b))), strings.Compare(key(a), key(b)))
+	})
+	return list
 }

@@ -53,7 +53,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	case says("Invalid region"):
 		return fail(cloud.NoAnswer, "OVHcloud calls it invalid")
 	case says("feature is not available"):
-		return fail(cloud.Unsupported, causeNoFeature)
+		return fail(cloud.Unsupported, causeNoFeature).Adding("Choose a region that has it.")
 	case reply.Status == http.StatusNotFound && r.method != http.MethodPost:
 		return fail(cloud.NotFound, "OVHcloud does not find it")
 	case r.method == http.MethodGet:
@@ -65,7 +65,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	case says("already exists"), says("already activated"):
 		return fail(cloud.Exists, "it exists already")
 	}
-	return fail(cloud.Invalid, "OVHcloud rejected the request")
+	return fail(cloud.Invalid, "OVHcloud rejected the request").Adding("Change what its message names, then run this again.")
 }
 
 // unproven keeps the 404 of a listing or a status page from passing for the denial of an object.
@@ -78,27 +78,4 @@ func unproven(err error) error {
 
 func malformed(path string) error {
 	return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "%s did not give the expected object.", path).WithFate(cloud.Dropped)
-}
-
-// limit is something that the API cannot do, and whether it is being asked for.
-type limit struct {
-	attribute string
-	asked     bool
-}
-
-// refuse is the error for the first limit that is asked for.
-func refuse(verb string, limits ...limit) error {
-	for _, l := range limits {
-		if l.asked {
-			return cloud.Fail(cloud.Unsupported, "OVHcloud's API cannot "+verb+" "+l.attribute, "Leave it as it is, or out. %s", workaround).About(l.attribute)
-		}
-	}
-	return nil
-}
-
-func refuseTags(meta cloud.Meta) error {
-	if !meta.Tags.Set {
-		return nil
-	}
-	return cloud.Fail(cloud.Unsupported, "OVHcloud's API has no tags", "Leave out tags and the provider's default_tags; name_prefix works. %s", workaround).About("tags")
 }

@@ -56,15 +56,11 @@ func (s gatewayStore) read(ctx context.Context, region, id string) (place, wireG
 	if err != nil {
 		return p, wireGateway{}, err
 	}
-	gateway, denial := getOne[wireGateway](ctx, s.Backend, p.region("gateway", id), id)
-	if !cloud.Is(denial, cloud.NotFound) {
-		return p, gateway, denial
+	gateway, err := getOne[wireGateway](ctx, s.Backend, p.region("gateway", id), id)
+	if err != nil {
+		gateway, err = confirmedBy(err, func() ([]wireGateway, error) { return s.readAll(ctx, p) }, func(other wireGateway) bool { return other.ID == id })
 	}
-	all, err := s.readAll(ctx, p)
-	if i := slices.IndexFunc(all, func(other wireGateway) bool { return other.ID == id }); i >= 0 {
-		return p, all[i], nil
-	}
-	return p, gateway, cmp.Or(err, denial)
+	return p, gateway, err
 }
 
 func (s gatewayStore) readAll(ctx context.Context, p place) ([]wireGateway, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -93,14 +92,6 @@ func (s networkStore) Update(ctx context.Context, current, change cloud.Network)
 // Delete implements [cloud.Store]. The global route would delete the VLAN in every region.
 func (s networkStore) Delete(ctx context.Context, known cloud.Network) error {
 	return s.remove(ctx, known.Region, "network", known.ID)
-}
-
-func (b *Backend) remove(ctx context.Context, region string, path ...string) error {
-	p, err := b.place(ctx, region)
-	if err == nil {
-		_, err = b.call(ctx, request{method: http.MethodDelete, path: p.region(path...)})
-	}
-	return err
 }
 
 // CanCreate implements [cloud.Limited].

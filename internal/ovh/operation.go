@@ -3,8 +3,6 @@ package ovh
 import (
 	"cmp"
 	"context"
-	"math"
-	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -31,21 +29,12 @@ func (o wireOperation) resource(action string) string {
 	return id
 }
 
-var errUnfinished = cloud.Fail(cloud.NotReady, "OVHcloud has not finished it in time", "A longer wait can be set in `timeouts`.")
+var errUnfinished = cloud.Fail(cloud.NotReady, "OVHcloud has not finished it in time", "")
 
 // poll repeats check with backoff for as long as the resource's timeout allows, through passing faults.
 // Whatever ends it early, the write that is being waited for may still be running.
 func (b *Backend) poll(ctx context.Context, check func() error) error {
-	err := b.pace.Retry(ctx, func(err error) time.Duration {
-		switch cloud.Evidence(err).Class {
-		case cloud.NotReady:
-			return math.MaxInt64
-		case cloud.NoAnswer, cloud.NotFound:
-			return b.pace.Race()
-		default:
-			return 0
-		}
-	}, check)
+	err := b.pace.Await(ctx, b.pace.Race(), check)
 	if err != nil && !cloud.Is(err, cloud.Invalid) {
 		evidence := cloud.Evidence(err)
 		return &cloud.Error{Class: cloud.NoAnswer, Fate: cloud.Running, Cause: evidence.Cause, Detail: evidence.Detail}

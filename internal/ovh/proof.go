@@ -1,6 +1,7 @@
 package ovh
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -78,47 +79,26 @@ func (b *Backend) See(ctx context.Context, region string, landmark cloud.Ref) er
 	return nil
 }
 
-// confirmed lets a 404 stand only if a second source lacks the object too. A new one is denied at random.
-func confirmed[T cloud.Object](ctx context.Context, store cloud.Store[T], known T, denial error) (T, error) {
+// confirmedBy lets a 404 stand only if a second source lacks the object too. A new one is denied at random.
+func confirmedBy[V any](denial error, list func() ([]V, error), isDenied func(V) bool) (none V, _ error) {
 	if !cloud.Is(denial, cloud.NotFound) {
-		return known, denial
+		return none, denial
 	}
-	listed, err := store.List(ctx, known.Base().Region, cloud.Query{Parent: known.Parent().ID})
-	if err != nil {
-		return known, err
-	}
-	if i := slices.IndexFunc(listed, func(other T) bool { return other.Key() == known.Key() }); i >= 0 {
+	listed, err := list()
+	if i := slices.IndexFunc(listed, isDenied); err == nil && i >= 0 {
 		return listed[i], nil
 	}
-	return known, denial
+	return none, cmp.Or(err, denial)
+}
+
+// confirmed is confirmedBy the store's own listing.
+func confirmed[T cloud.Object](ctx context.Context, store cloud.Store[T], known T, denial error) (T, error) {
+	return confirmedBy(denial, func() ([]T, error) {
+		return store.List(ctx, known.Base().Region, cloud.Query{Parent: known.Parent().ID})
+	}, func(other T) bool { return other.Key() == known.Key() })
 }
 
 // disagreement is evidence about one object, and not against its region.
 func disagreement(where string) error {
 	return cloud.Fail(cloud.NotReady, "OVHcloud's answers disagree", "The region denies the object, but %s still lists it.", where)
-}
-
-// identified is an answer that carries the object's UUID.
-type identified interface{ uuid() string }
-
-type wireID struct {
-	ID string `json:"id"`
-}
-
-func (w wireID) uuid() string { return w.ID }
-
-func getOne[W identified](ctx context.Context, b *Backend, path, id string) (W, error) {
-	body, err := get[W](ctx, b, path)
-	if err == nil && body.uuid() != id {
-		err = malformed(path)
-	}
-	return body, err
-}
-
-func getAll[W identified](ctx context.Context, b *Backend, path string) ([]W, error) {
-	bodies, err := get[[]W](ctx, b, path)
-	if err == nil && slices.ContainsFunc(bodies, func(body W) bool { return body.uuid() == "" }) {
-		return nil, malformed(path)
-	}
-	return bodies, err
 }

@@ -80,8 +80,9 @@ func (s subnetStore) Get(ctx context.Context, known cloud.Subnet) (cloud.Subnet,
 		if err == nil {
 			return body.object(p, known.NetworkID), nil
 		}
-		if known, denial = confirmed(ctx, s, known, err); !cloud.Is(denial, cloud.NotFound) {
-			return known, denial
+		var listed cloud.Subnet
+		if listed, denial = confirmed(ctx, s, known, err); !cloud.Is(denial, cloud.NotFound) {
+			return listed, denial
 		}
 	}
 	networks, err := networkStore(s).List(ctx, known.Region, cloud.Query{})

@@ -78,7 +78,7 @@ func (o v2Object) readiness() error {
 				reasons = append(reasons, failure.Message)
 			}
 		}
-		return cloud.Fail(cloud.Invalid, "OVHcloud could not apply it", "It says: %s.", strings.Join(reasons, "; "))
+		return cloud.Fail(cloud.Invalid, "OVHcloud could not apply it", "It says: %s. Change what that names, then apply again.", strings.Join(reasons, "; "))
 	case "CREATING", "CREATION_PLANNED", "UPDATING":
 		return errUnfinished
 	default:

@@ -3,7 +3,10 @@ package pace
 
 import (
 	"context"
+	"math"
 	"time"
+
+	"terraform-provider-holdfast/internal/cloud"
 
 	"github.com/cenkalti/backoff/v5"
 )
@@ -73,6 +76,23 @@ func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attem
 			return previous
 		}
 	}
+}
+
+// Await repeats check for as long as it reports [cloud.NotReady] and the context lasts. It waits out
+// passing faults too, and for as long as lag, the denial of an object that is too new to show.
+func (p Pace) Await(ctx context.Context, lag time.Duration, check func() error) error {
+	return p.Retry(ctx, func(err error) time.Duration {
+		switch cloud.Evidence(err).Class {
+		case cloud.NotReady:
+			return math.MaxInt64
+		case cloud.NoAnswer:
+			return p.Race()
+		case cloud.NotFound, cloud.Detached:
+			return lag
+		default:
+			return 0
+		}
+	}, check)
 }
 
 // Sleep waits, unless the context ends first.

@@ -2,13 +2,8 @@ package provider
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
@@ -17,7 +12,6 @@ import (
 	"terraform-provider-holdfast/internal/neutron"
 	"terraform-provider-holdfast/internal/osconfig"
 	"terraform-provider-holdfast/internal/ovh"
-	"terraform-provider-holdfast/internal/pace"
 	"terraform-provider-holdfast/internal/transport"
 )
 
@@ -72,87 +66,4 @@ func (p *Provider) backend(block field.Values, api string, options transport.Opt
 		return nil, "", err
 	}
 	return ovh.New(config, options), strings.ToUpper(cmp.Or(block.Text("region"), p.getenv("OS_REGION_NAME"))), nil
-}
-
-func openStackSettings(block field.Values) (osconfig.Settings, map[string]string) {
-	settings, endpoints := osconfig.Settings{}, map[string]string{}
-	for name, value := range block {
-		switch {
-		case value.IsNull():
-		case value.Type().Is(tftypes.Bool):
-			settings[name] = strconv.FormatBool(field.AsFlag(value))
-		case value.Type().Is(tftypes.String):
-			settings[name] = field.AsText(value)
-		default:
-			for region, url := range field.Split(value) {
-				endpoints[region] = field.AsText(url)
-			}
-		}
-	}
-	return settings, endpoints
-}
-
-func (p *Provider) getenv(name string) string {
-	for _, variable := range slices.Backward(p.Environ) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
-}
-
-// setting is the block's value, or else that of the HOLDFAST_ variable.
-func (p *Provider) setting(block field.Values, name string) string {
-	if !block[name].IsNull() {
-		return block.Text(name)
-	}
-	return p.getenv(variableFor(name))
-}
-
-func variableFor(name string) string { return "HOLDFAST_" + strings.ToUpper(name) }
-
-func (p *Provider) choice(block field.Values, name string, words ...string) (string, error) {
-	syntax := field.OneOf(words...)
-	word, ok := syntax.Parse(p.setting(block, name))
-	if !ok && word != "" {
-		return "", kind.Invalid(name, "%q is not %s. It comes from the provider block or %s.", word, syntax.Accepts, variableFor(name))
-	}
-	return word, nil
-}
-
-func (p *Provider) pace(block field.Values) (pace.Pace, error) {
-	const name = "outage_timeout"
-	text := p.setting(block, name)
-	if text == "" {
-		return pace.Default, nil
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration < time.Second || duration > time.Hour {
-		return 0, kind.Invalid(name, "%q is not a duration from 1s to 1h, such as 15s. It comes from the provider block or %s.", text, variableFor(name))
-	}
-	return pace.Pace(duration), nil
-}
-
-func readMarks(block field.Values) (kind.Marks, error) {
-	prefix, tags := block["name_prefix"], block["default_tags"]
-	if err := kind.TagSet.Type.Check(tags); err != nil {
-		return kind.Marks{}, kind.Invalid("default_tags", "%s", kind.Sentence(err.Error()))
-	}
-	return kind.Marks{Prefix: field.AsText(prefix), Tags: block.Texts("default_tags"), Unknown: !field.Known(prefix) || !field.Known(tags)}, nil
-}
-
-// unconfigured stands in for the back end while the block is not known. Everything is unverified to it.
-type unconfigured struct{}
-
-var errUnconfigured = cloud.Fail(cloud.NoAnswer, "the provider block is not known yet",
-	"Its credentials or region depend on a value that only apply can tell.").WithFate(cloud.NotSent)
-
-func (unconfigured) Traits() cloud.Traits                          { return cloud.Traits{Name: "An unconfigured provider"} }
-func (unconfigured) Stores() []cloud.AnyStore                      { return nil }
-func (unconfigured) Project(context.Context) (string, error)       { return "", errUnconfigured }
-func (unconfigured) Regions(context.Context) ([]string, error)     { return nil, errUnconfigured }
-func (unconfigured) See(context.Context, string, cloud.Ref) error  { return errUnconfigured }
-func (unconfigured) Running(context.Context, string) (bool, error) { return false, errUnconfigured }
-func (unconfigured) Landmarks(context.Context, string) ([]cloud.Ref, error) {
-	return nil, errUnconfigured
 }

@@ -97,8 +97,8 @@ func examine(ctx context.Context, session *inventory.Session, entry catalog.Entr
 	objects, identified, err := entry.Lookalikes(ctx, region, planned)
 	match.Identified = identified
 	for _, object := range objects {
-		if _, taken := held[survey.RefOf(object)]; !taken {
-			match.objects, match.IDs = append(match.objects, survey.RefOf(object)), append(match.IDs, importID(change.Type, object, planned))
+		if _, taken := held[cloud.RefOf(object)]; !taken {
+			match.objects, match.IDs = append(match.objects, cloud.RefOf(object)), append(match.IDs, importID(change.Type, object, planned))
 		}
 	}
 	return match, err

@@ -161,8 +161,10 @@ func (c *Cloud) grant(user, project, role string) {
 
 // Environ holds the credentials, and nothing of the test process's own.
 func (c *Cloud) Environ() []string {
-	// The fake answers at once, so tests need not wait as long as users do.
-	timeout := "HOLDFAST_OUTAGE_TIMEOUT=" + map[bool]string{true: "15s", false: "4s"}[c.Fake == nil]
+	timeout := "HOLDFAST_OUTAGE_TIMEOUT=15s"
+	if c.Fake != nil { // which answers at once, so tests need not wait as long as users do
+		timeout = "HOLDFAST_OUTAGE_TIMEOUT=4s"
+	}
 	if c.ViaOVH {
 		return []string{
 			timeout, "OS_REGION_NAME=" + GRA, "OVH_ENDPOINT=" + c.URL + "/1.0", "OVH_CLOUD_PROJECT_SERVICE=" + c.ProjectID,

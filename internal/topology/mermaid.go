@@ -45,12 +45,12 @@ func (d drawing) draw() {
 		if _, drawn := shapes[object.Kind()]; !drawn {
 			continue
 		}
-		d.node(survey.RefOf(object))
+		d.node(cloud.RefOf(object))
 		links := survey.Links(object)
 		onSubnet := slices.ContainsFunc(links, func(ref cloud.Ref) bool { return ref.Kind == cloud.KindSubnet })
 		for _, ref := range slices.Compact(links) {
 			if ref.Kind != cloud.KindNetwork || !onSubnet { // the subnet leads there anyway
-				d.edge(ref, survey.RefOf(object))
+				d.edge(ref, cloud.RefOf(object))
 			}
 		}
 	}

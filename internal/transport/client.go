@@ -3,11 +3,12 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -132,46 +133,20 @@ func retryAfter(reply *Reply) time.Duration {
 	return 0
 }
 
-// RoundTrip lets an SDK send through the client.
-func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
-	var body []byte
-	if request.Body != nil {
-		defer request.Body.Close()
-		var err error
-		if body, err = io.ReadAll(request.Body); err != nil {
-			return nil, cloud.Unsent(err)
-		}
-	}
-	reply, err := c.Do(request.Context(), request.Method, func() (*http.Request, error) {
-		fresh := request.Clone(request.Context())
-		if len(body) > 0 {
-			fresh.Body = io.NopCloser(bytes.NewReader(body))
-		}
-		return fresh, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &http.Response{
-		StatusCode: reply.Status,
-		Header:     reply.Header,
-		Body:       io.NopCloser(bytes.NewReader(reply.Body)),
-		Request:    request,
-	}, nil
-}
-
-// HTTP is the client in the shape that SDKs take.
-func (c *Client) HTTP() *http.Client {
-	return &http.Client{
-		Transport:     c,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-}
-
 // NewLimiter allows perSecond requests in any second, or all if that is 0.
 func NewLimiter(perSecond int64) *rate.Limiter {
 	if perSecond <= 0 {
 		return nil
 	}
 	return rate.NewLimiter(rate.Limit(perSecond), 1)
+}
+
+// traceSending reports whether a connection may have carried the request.
+func traceSending(request *http.Request) (*http.Request, func() bool) {
+	var dialing atomic.Bool
+	trace := &httptrace.ClientTrace{
+		GetConn: func(string) { dialing.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
+	}
+	return request.WithContext(httptrace.WithClientTrace(request.Context(), trace)), func() bool { return !dialing.Load() }
 }

@@ -8,9 +8,7 @@ import (
 	"math"
 	"net"
 	"net/http"
-	"net/http/httptrace"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -21,16 +19,6 @@ import (
 const CauseUntrusted = "its certificate is not trusted"
 
 const causeTooLarge = "its answer is too large"
-
-// traceSending reports whether a connection may have carried the request.
-func traceSending(request *http.Request) (*http.Request, func() bool) {
-	var dialing atomic.Bool
-	trace := &httptrace.ClientTrace{
-		GetConn: func(string) { dialing.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
-	}
-	return request.WithContext(httptrace.WithClientTrace(request.Context(), trace)), func() bool { return !dialing.Load() }
-}
 
 func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
 	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", Describe(request), err).WithFate(cloud.Dropped)

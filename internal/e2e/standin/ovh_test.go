@@ -182,7 +182,7 @@ func TestWhatTheAPICannotDoIsRefusedAtPlan(t *testing.T) {
 		{"= []", `= ["9.9.9.9"]`}:                                                                      "without a gateway",
 		{"enable_gateway  = false", `host_routes = [{destination="10.9.0.0/24",next_hop="10.0.0.9"}]`}: "cannot change host_routes",
 	} {
-		w.Copy(c).Edit(change[0], change[1]).Plan().Fails(refusal, map[bool]string{true: "name_prefix works", false: `api = "openstack"`}[refusal == "has no tags"])
+		w.Copy(c).Edit(change[0], change[1]).Plan().Fails(refusal, `api = "openstack"`)
 	}
 	w.Write("more.tf", `resource "holdfast_port" "p" { network_id = holdfast_network.n.id }
 		resource "holdfast_security_group" "g" {}

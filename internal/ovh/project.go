@@ -1,0 +1,84 @@
+package ovh
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/memo"
+)
+
+// Project implements [cloud.Backend]. If none is configured and the account has one, it is that.
+func (b *Backend) Project(ctx context.Context) (string, error) {
+	return b.project.Get(ctx, memo.Only{}, func(ctx context.Context) (string, error) {
+		id := b.config.Project
+		if id == "" {
+			ids, err := get[[]string](ctx, b, "/cloud/project")
+			if err != nil {
+				return "", unproven(err)
+			}
+			if len(ids) != 1 {
+				return "", unusable(*b.config, "project_id is missing (OVH_CLOUD_PROJECT_SERVICE in the environment); the account has %v", ids)
+			}
+			id = ids[0]
+		}
+		return id, b.checkProject(ctx, id)
+	})
+}
+
+func (b *Backend) checkProject(ctx context.Context, id string) error {
+	project, err := get[struct {
+		Status string `json:"status"`
+	}](ctx, b, route("/cloud/project", id))
+	switch {
+	case err != nil && cloud.Evidence(err).Cause == causeUnknownProject:
+		return cloud.Fail(cloud.Denied, "OVHcloud does not know the project", "Project %s does not exist, or is not this account's. "+
+			"Check project_id and the endpoint. The credentials are from %s.", id, b.config.Source)
+	case err != nil:
+		return unproven(err)
+	case project.Status == "":
+		return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "It shows project %s without a status.", id)
+	case project.Status != "ok":
+		return cloud.Fail(cloud.Denied, "the project is "+project.Status, "See project %s in the OVHcloud control panel.", id)
+	}
+	return nil
+}
+
+// Regions implements [cloud.Backend]. A region that has dropped out of the project's list may still show
+// in its vRack networks. Regions for storage alone are left out.
+func (b *Backend) Regions(ctx context.Context) ([]string, error) {
+	return b.regions.Get(ctx, memo.Only{}, b.listRegions)
+}
+
+func (b *Backend) listRegions(ctx context.Context) ([]string, error) {
+	p, err := b.place(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	names, err := get[[]string](ctx, b, p.project("region"))
+	if err != nil {
+		return nil, unproven(err)
+	}
+	storageOnly := make([]bool, len(names))
+	var all sync.WaitGroup
+	for i, name := range names {
+		all.Go(func() {
+			region, err := get[wireRegion](ctx, b, p.project("region", name))
+			storageOnly[i] = err == nil && region.Status == up && len(region.Services) > 0 && region.network() == ""
+		})
+	}
+	all.Wait()
+	var regions []string
+	for i, name := range names {
+		if !storageOnly[i] {
+			regions = append(regions, name)
+		}
+	}
+	networks, _ := get[[]wireVRackNetwork](ctx, b, p.project("network", "private")) // only ever adds to the list
+	for _, network := range networks {
+		regions = append(regions, cloud.Each(network.Regions, func(part wireVRackPart) string { return part.Region })...)
+	}
+	slices.Sort(regions)
+	return slices.Compact(regions), nil
+}

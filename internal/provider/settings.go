@@ -1,0 +1,82 @@
+package provider
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-holdfast/internal/field"
+	"terraform-provider-holdfast/internal/kind"
+	"terraform-provider-holdfast/internal/osconfig"
+	"terraform-provider-holdfast/internal/pace"
+)
+
+func openStackSettings(block field.Values) (osconfig.Settings, map[string]string) {
+	settings, endpoints := osconfig.Settings{}, map[string]string{}
+	for name, value := range block {
+		switch {
+		case value.IsNull():
+		case value.Type().Is(tftypes.Bool):
+			settings[name] = strconv.FormatBool(field.AsFlag(value))
+		case value.Type().Is(tftypes.String):
+			settings[name] = field.AsText(value)
+		default:
+			for region, url := range field.Split(value) {
+				endpoints[region] = field.AsText(url)
+			}
+		}
+	}
+	return settings, endpoints
+}
+
+func (p *Provider) getenv(name string) string {
+	for _, variable := range slices.Backward(p.Environ) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// setting is the block's value, or else that of the HOLDFAST_ variable.
+func (p *Provider) setting(block field.Values, name string) string {
+	if !block[name].IsNull() {
+		return block.Text(name)
+	}
+	return p.getenv(variableFor(name))
+}
+
+func variableFor(name string) string { return "HOLDFAST_" + strings.ToUpper(name) }
+
+func (p *Provider) choice(block field.Values, name string, words ...string) (string, error) {
+	syntax := field.OneOf(words...)
+	word, ok := syntax.Parse(p.setting(block, name))
+	if !ok && word != "" {
+		return "", kind.Invalid(name, "%q is not %s. It comes from the provider block or %s.", word, syntax.Accepts, variableFor(name))
+	}
+	return word, nil
+}
+
+func (p *Provider) pace(block field.Values) (pace.Pace, error) {
+	const name = "outage_timeout"
+	text := p.setting(block, name)
+	if text == "" {
+		return pace.Default, nil
+	}
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < time.Second || duration > time.Hour {
+		return 0, kind.Invalid(name, "%q is not a duration from 1s to 1h, such as 15s. It comes from the provider block or %s.", text, variableFor(name))
+	}
+	return pace.Pace(duration), nil
+}
+
+func readMarks(block field.Values) (kind.Marks, error) {
+	prefix, tags := block["name_prefix"], block["default_tags"]
+	if err := kind.TagSet.Type.Check(tags); err != nil {
+		return kind.Marks{}, kind.Invalid("default_tags", "%s", kind.Sentence(err.Error()))
+	}
+	return kind.Marks{Prefix: field.AsText(prefix), Tags: block.Texts("default_tags"), Unknown: !field.Known(prefix) || !field.Known(tags)}, nil
+}
