@@ -7,10 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
-
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
 	"terraform-provider-holdfast/internal/command"
 	"terraform-provider-holdfast/internal/provider"
@@ -26,11 +22,7 @@ func main() {
 		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 		os.Exit(command.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	// The framework makes a great deal of short-lived garbage. It is collected less often, within a soft limit.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(150 << 20)
-	err := providerserver.Serve(context.Background(), func() framework.Provider { return holdfast }, providerserver.ServeOpts{Address: provider.Address})
-	if err != nil {
+	if err := holdfast.Serve(context.Background()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -20,9 +20,6 @@ import (
 	"terraform-provider-holdfast/internal/ovh"
 )
 
-// Address is the provider's name in the plugin protocol.
-const Address = "registry.terraform.io/holdfast/holdfast"
-
 // Provider implements [provider.Provider].
 type Provider struct {
 	Version string
