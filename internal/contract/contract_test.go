@@ -130,6 +130,9 @@ func TestEveryKind(t *testing.T) {
 		class(t, "deleting a group in use", storeOf[cloud.SecurityGroup](t, backend).Delete(t.Context(), group), cloud.InUse)
 		lives(t, backend, cloud.Share{NetworkID: network.ID, TargetProject: cloud.Some("other"), Action: cloud.Some("access_as_shared")})
 		lives(t, backend, cloud.Association{Meta: cloud.Meta{ID: address.ID}, PortID: cloud.Some(port.ID)})
+		second := lives(t, backend, cloud.FloatingIP{ExternalNetworkID: external})
+		_, err = storeOf[cloud.FloatingIP](t, backend).Update(t.Context(), second, cloud.FloatingIP{PortID: cloud.Some(port.ID)})
+		class(t, "a second floating IP on one address", err, cloud.InUse)
 		route := lives(t, backend, cloud.Route{RouterID: router.ID, Hop: cloud.Hop{Destination: "10.9.0.0/24", NextHop: "10.0.0.9"}})
 		class(t, "detaching under a route", storeOf[cloud.Interface](t, backend).Delete(t.Context(), attached), cloud.InUse)
 		route.NextHop = "10.7.0.1"

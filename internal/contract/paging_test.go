@@ -2,12 +2,14 @@ package contract
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 
 	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/fakecloud"
 	"terraform-provider-holdfast/internal/faultproxy"
 	. "terraform-provider-holdfast/internal/testbed"
 )
@@ -71,4 +73,25 @@ func TestPaging(t *testing.T) {
 
 	_, err = paged(faultproxy.Rule{Fault: faultproxy.Rewrite(func(body []byte) []byte { return append(body, bytes.Repeat([]byte(" "), 32<<20)...) })})
 	Contains(t, cloud.Evidence(err).Error(), "more than 32 MiB")
+}
+
+// Neutron's policy hides objects after the page is cut, and the link is then made for what is left.
+func TestAThinnedPageIsNotTheLast(t *testing.T) {
+	t.Parallel()
+	c := Fake(t, fakecloud.Options{Regions: []string{GRA}})
+	hand := c.Hand(GRA)
+	for range 510 {
+		hand.Create("routers", "")
+	}
+	c.Add(faultproxy.Rule{Pattern: "limit=", Times: 1, Fault: faultproxy.Rewrite(func(body []byte) []byte {
+		var page map[string][]json.RawMessage
+		Must(t, json.Unmarshal(body, &page))
+		page["routers"], page["routers_links"] = page["routers"][1:], page["routers_links"][1:]
+		thinned, err := json.Marshal(page)
+		Must(t, err)
+		return thinned
+	})})
+	listed, err := storeOf[cloud.Router](t, connect(t, c)).List(t.Context(), GRA, cloud.Query{})
+	Must(t, err)
+	Equal(t, "routers", len(listed), 509)
 }

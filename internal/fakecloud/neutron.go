@@ -2,12 +2,9 @@ package fakecloud
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -108,88 +105,4 @@ func serve[V any](f neutronFace, path string, t *table[V]) {
 		baseOf(row).Tags = decodeBody[struct{ Tags []string }](c.Request).Tags
 		return attributes{"tags": baseOf(row).Tags}, nil
 	})
-}
-
-func only(shown attributes, fields []string) attributes {
-	maps.DeleteFunc(shown, func(key string, _ any) bool { return len(fields) > 0 && !slices.Contains(fields, key) })
-	return shown
-}
-
-func list[V any](c call, key string, t *table[V]) (attributes, *refusal) {
-	query := c.URL.Query()
-	if key == "security_groups" {
-		c.region.defaultGroup(c.who.project)
-	}
-	marker := query.Get("marker")
-	if _, err := t.find(c.region, c.who, marker); marker != "" && err != nil {
-		return nil, err
-	}
-	limit, _ := strconv.Atoi(query.Get("limit"))
-	page := []attributes{}
-	for _, row := range t.all(c.region, c.who) {
-		if shown := t.show(c.region, c.who, row); baseOf(row).ID > marker && matches(shown, baseOf(row).Tags, query) {
-			if page = append(page, only(shown, query["fields"])); len(page) == limit {
-				query.Set("marker", baseOf(row).ID)
-				next := attributes{"rel": "next", "href": "http://" + c.Host + c.URL.Path + "?" + query.Encode()}
-				return attributes{key: page, key + "_links": []attributes{next}}, nil
-			}
-		}
-	}
-	return attributes{key: page}, nil
-}
-
-// matches ignores case, as Neutron's database does.
-func matches(shown attributes, tags []string, query url.Values) bool {
-	among := func(list []string, text string) bool {
-		return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, text) })
-	}
-	for key, wanted := range query {
-		switch key {
-		case "limit", "marker", "fields":
-		case "tags":
-			if slices.ContainsFunc(strings.Split(wanted[0], ","), func(tag string) bool { return !among(tags, tag) }) {
-				return false
-			}
-		default:
-			if !among(wanted, fmt.Sprint(shown[key])) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func routerAction(c call) (attributes, *refusal) {
-	x, err := routers.own(c.region, c.who, c.PathValue("id"), "update")
-	if err != nil {
-		return nil, err
-	}
-	body := decodeBody[struct {
-		SubnetID string `json:"subnet_id"`
-		PortID   string `json:"port_id"`
-		Router   struct{ Routes []route }
-	}](c.Request)
-	others := slices.DeleteFunc(slices.Clone(x.Routes), func(hop route) bool { return slices.Contains(body.Router.Routes, hop) })
-	var p *port
-	switch c.PathValue("action") {
-	case "add_router_interface":
-		if p, err = c.region.attach(c.who, x, body.SubnetID, body.PortID); err == nil && body.SubnetID == "" {
-			body.SubnetID = p.FixedIPs[0].SubnetID
-		}
-	case "remove_router_interface":
-		p, err = c.region.detach(c.who, x, body.SubnetID, body.PortID)
-	case "add_extraroutes":
-		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": append(others, body.Router.Routes...)})
-	case "remove_extraroutes":
-		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": others})
-	default:
-		err = noSuchPath()
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case p != nil:
-		return attributes{"id": x.ID, "port_id": p.ID, "subnet_id": body.SubnetID, "network_id": p.NetworkID}, nil
-	}
-	return attributes{"router": routers.show(c.region, c.who, x)}, nil
 }

@@ -176,3 +176,38 @@ func (r *region) detach(who caller, x *router, subnetID, portID string) (*port, 
 	}
 	return p, nil
 }
+
+func routerAction(c call) (attributes, *refusal) {
+	x, err := routers.own(c.region, c.who, c.PathValue("id"), "update")
+	if err != nil {
+		return nil, err
+	}
+	body := decodeBody[struct {
+		SubnetID string `json:"subnet_id"`
+		PortID   string `json:"port_id"`
+		Router   struct{ Routes []route }
+	}](c.Request)
+	others := slices.DeleteFunc(slices.Clone(x.Routes), func(hop route) bool { return slices.Contains(body.Router.Routes, hop) })
+	var p *port
+	switch c.PathValue("action") {
+	case "add_router_interface":
+		if p, err = c.region.attach(c.who, x, body.SubnetID, body.PortID); err == nil && body.SubnetID == "" {
+			body.SubnetID = p.FixedIPs[0].SubnetID
+		}
+	case "remove_router_interface":
+		p, err = c.region.detach(c.who, x, body.SubnetID, body.PortID)
+	case "add_extraroutes":
+		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": append(others, body.Router.Routes...)})
+	case "remove_extraroutes":
+		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": others})
+	default:
+		err = noSuchPath()
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case p != nil:
+		return attributes{"id": x.ID, "port_id": p.ID, "subnet_id": body.SubnetID, "network_id": p.NetworkID}, nil
+	}
+	return attributes{"router": routers.show(c.region, c.who, x)}, nil
+}

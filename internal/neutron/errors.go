@@ -1,6 +1,7 @@
 package neutron
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"regexp"
@@ -18,6 +19,12 @@ var (
 	inUseText = regexp.MustCompile(`(?i)have an IP allocation|still in use`)
 )
 
+// exhausted are Neutron's ways to say that it has run out of something. Most come as 500 or 503, like an outage.
+var exhausted = []string{
+	"NoNetworkAvailable", "NoNetworkFoundInMaximumAllowedAttempts", "NetworkMacAddressGenerationFailure",
+	"SubnetAllocationError", "IpAddressGenerationFailure", "ExternalIpAddressExhausted",
+}
+
 const (
 	causeNoSuchPath = "it does not know the path"
 	causeNoParent   = "Neutron does not find something that this refers to"
@@ -26,12 +33,14 @@ const (
 // classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
 func classify(r request, a answer) *cloud.Error {
 	var body struct {
-		NeutronError struct{ Type, Message string }
+		NeutronError, NotImplementedError struct{ Type, Message string }
 	}
-	if json.Unmarshal(a.Body, &body) != nil || body.NeutronError.Type == "" {
+	err := json.Unmarshal(a.Body, &body)
+	typed := cmp.Or(body.NeutronError, body.NotImplementedError)
+	kind, message, write := typed.Type, typed.Message, r.method != http.MethodGet
+	if err != nil || kind == "" {
 		return transport.Unusable(a.request, a.Reply)
 	}
-	kind, message := body.NeutronError.Type, body.NeutronError.Message
 	fail := func(class cloud.Class, cause string) *cloud.Error {
 		return cloud.Fail(class, cause, "Neutron answered %d %s to %s: %s%s",
 			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithFate(cloud.NotSent)
@@ -43,10 +52,14 @@ func classify(r request, a answer) *cloud.Error {
 		return fail(cloud.NoAnswer, causeNoSuchPath)
 	case a.Status == http.StatusForbidden:
 		return forbidden(fail(cloud.Denied, "the cloud's policy forbids it"), message)
+	case write && slices.Contains(exhausted, kind):
+		return fail(cloud.Invalid, "no segment or address is free").Adding("Free one, ask for a smaller range, or turn to the cloud's operator.")
+	case write && (a.Status == http.StatusNotImplemented || kind == "VlanTransparencyDriverError"):
+		return fail(cloud.Unsupported, "this cloud's Neutron cannot do that").Adding("Leave out what its message names.")
 	case a.Status == http.StatusInternalServerError:
 		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithFate(cloud.Crashed)
 	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
-		r.method == http.MethodGet && a.Status != http.StatusBadRequest:
+		!write && a.Status != http.StatusBadRequest:
 		return transport.Unusable(a.request, a.Reply)
 	case kind == "ExternalGatewayForFloatingIPNotFound":
 		return fail(cloud.NotReady, "the port's subnet has no way to the external network").
@@ -60,7 +73,8 @@ func classify(r request, a answer) *cloud.Error {
 		return fail(cloud.Exists, "it exists already")
 	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
 		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
-	case strings.Contains(kind, "InUse"), inUseText.MatchString(message):
+	case strings.Contains(kind, "InUse"), inUseText.MatchString(message),
+		kind == "FloatingIPPortAlreadyAssociated" && r.method == http.MethodPut: // the port's last address may be on its way out
 		return fail(cloud.InUse, "it is in use")
 	case a.Status == http.StatusNotFound:
 		return fail(cloud.Invalid, causeNoParent).Adding("Check that it exists in region %s, and that this project can see it.", a.region)

@@ -2,6 +2,7 @@ package neutron
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -22,9 +23,7 @@ const (
 func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Values, take func(a answer, first bool, page []W)) error {
 	key := strings.ReplaceAll(r.path[len(r.path)-1], "-", "_")
 	r.query = url.Values{"limit": {strconv.Itoa(pageSize)}}
-	for name, values := range filters {
-		r.query[name] = values
-	}
+	maps.Copy(r.query, filters)
 	var markers []string
 	for restarts := 0; ; {
 		a, err := b.call(ctx, r)
@@ -44,7 +43,7 @@ func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Value
 			return a.malformed()
 		}
 		take(a, len(markers) == 0, page)
-		marker, more := nextMarker(a, key)
+		marker, more := nextMarker(a, key, page)
 		if !more {
 			return nil
 		}
@@ -56,8 +55,9 @@ func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Value
 	}
 }
 
-// nextMarker goes by the link and not by the page, which Neutron's policy may have thinned out or emptied.
-func nextMarker(a answer, key string) (marker string, more bool) {
+// nextMarker goes by the link. Neutron leaves that out of a full page from which its policy has then
+// removed an object, so a long page without one is followed up too.
+func nextMarker[W wire](a answer, key string, page []W) (marker string, more bool) {
 	links, _ := decode[[]struct{ Rel, Href string }](a, key+"_links") // absent on a cloud that does not page
 	for _, link := range links {
 		if link.Rel == "next" {
@@ -65,6 +65,9 @@ func nextMarker(a answer, key string) (marker string, more bool) {
 			values, _ := url.ParseQuery(query) // a link without a marker repeats the page, which is caught
 			return values.Get("marker"), true
 		}
+	}
+	if len(links) > 0 && len(page) > pageSize/2 {
+		return page[len(page)-1].base().ID, true
 	}
 	return "", false
 }
