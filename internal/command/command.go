@@ -57,6 +57,7 @@ Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did 
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir.Path, "chdir", "C", ".", "work in this directory")
 	flags.StringVar(&a.dir.Program, "cli", os.Getenv("HOLDFAST_CLI"), "the tofu or terraform to run (HOLDFAST_CLI); by default the one that the directory uses")
+	flags.StringArrayVar(&a.dir.VarFiles, "var-file", nil, "also read variables from this file, as the CLI's -var-file does")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&a.noProviderBlock, "no-provider-block", false, "ignore the directory's provider block")
 	root.AddCommand(a.recoverCommand(), a.adoptCommand(), a.migrateCommand(), a.inventoryCommand(), a.cleanupCommand())

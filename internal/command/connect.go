@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 
 	"terraform-provider-holdfast/internal/field"
@@ -11,18 +10,24 @@ import (
 )
 
 // connect signs in as the directory's provider would: Holdfast's block, or failing that a peer's.
-func (a *app) connect() (*kind.Env, error) {
+func (a *app) connect(planned workdir.Variables) (*kind.Env, error) {
+	if a.noProviderBlock {
+		return a.provider.Connect(nil)
+	}
+	root, err := a.dir.Module(".")
+	if err != nil {
+		return nil, err
+	}
+	block, relevant := root.DefaultProvider("holdfast"), []string{"holdfast"}
+	if block == nil {
+		block, relevant = migration.PeerProvider(root), append(relevant, migration.Peers...)
+	}
 	var values field.Values
-	if !a.noProviderBlock {
-		root, err := a.dir.Module(".")
-		if err != nil {
-			return nil, err
-		}
-		if block := cmp.Or(root.DefaultProvider("holdfast"), migration.PeerProvider(root)); block != nil {
-			if values, err = a.dir.Evaluate(root, block); err != nil {
-				return nil, err
-			}
-		}
+	if err = a.dir.CheckProviders(root, relevant...); err == nil && block != nil {
+		values, err = a.dir.Evaluate(root, block, planned)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return a.provider.Connect(values)
 }

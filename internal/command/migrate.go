@@ -1,10 +1,10 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,7 +62,7 @@ func (a *app) migrate(ctx context.Context, yes bool) error {
 		return finish(a.console, result, true)
 	}
 	for _, name := range append(added, cloud.Each(rewritten, func(name string) string { return name + backupEnding })...) {
-		if a.dir.CheckFree(name) != nil {
+		if a.dir.Exists(name) {
 			return fmt.Errorf("%s exists already; move it away, and run this again", name)
 		}
 	}
@@ -79,23 +79,29 @@ func (a *app) migrate(ctx context.Context, yes bool) error {
 	return finish(a.console, result, result.Applied)
 }
 
+// writeMigration gives each new file the permissions of the file that its text comes from.
 func (a *app) writeMigration(plan migration.Rewrite, inPlace bool) error {
-	for _, files := range []map[string][]byte{plan.Rewritten, plan.Added} {
-		for name, text := range files {
-			path := filepath.Join(a.dir.Path, name)
-			if _, exists := plan.Rewritten[name]; exists && inPlace {
-				if err := os.Rename(path, path+backupEnding); err != nil {
-					return err
-				}
-			}
-			if inPlace {
-				_ = os.Remove(path + proposalEnding) // there may be none
-			} else {
-				name += proposalEnding
-			}
-			if err := a.dir.Write(name, text); err != nil {
+	files := maps.Clone(plan.Rewritten)
+	maps.Copy(files, plan.Added)
+	for _, name := range migration.Paths(files) {
+		if err := a.dir.Remove(name + proposalEnding); err != nil {
+			return err
+		}
+		if err := a.dir.WriteLike(name+proposalEnding, files[name], cmp.Or(plan.Models[name], name)); err != nil {
+			return err
+		}
+	}
+	if !inPlace {
+		return nil
+	}
+	for _, name := range migration.Paths(files) {
+		if a.dir.Exists(name) {
+			if err := a.dir.Rename(name, name+backupEnding); err != nil {
 				return err
 			}
+		}
+		if err := a.dir.Rename(name+proposalEnding, name); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -3,8 +3,6 @@ package command
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/hclgen"
+	"terraform-provider-holdfast/internal/kind"
 	"terraform-provider-holdfast/internal/recovery"
 )
 
@@ -36,15 +35,11 @@ It also knows the resources of the OpenStack and OVH providers. An ambiguous mat
 func (a *app) recover(ctx context.Context, planArgs []string, force bool) error {
 	if err := a.dir.CheckFree(recoveredFile); err != nil && !force {
 		return err
-	} else if err != nil {
-		if err := os.Remove(filepath.Join(a.dir.Path, recoveredFile)); err != nil {
-			return err
-		}
 	}
-	env, err := a.connect()
-	if err != nil {
+	if err := a.dir.Remove(recoveredFile); err != nil {
 		return err
 	}
+	var env *kind.Env
 	result := struct {
 		Recovered []recovery.Match `json:"recovered"`
 		Open      []recovery.Match `json:"undecided"`
@@ -52,12 +47,15 @@ func (a *app) recover(ctx context.Context, planArgs []string, force bool) error 
 	file := hclgen.NewFile("Written by `holdfast recover`. Delete this file once it is applied.")
 	for {
 		plan, err := during(a.console, "Planning", func() (*tfjson.Plan, error) { return a.dir.Plan(ctx, planArgs) })
+		if err == nil && env == nil {
+			env, err = a.connect(plan.Variables)
+		}
 		if err != nil {
-			return a.partly(len(result.Recovered), err)
+			return partly(len(result.Recovered), err)
 		}
 		round, err := during(a.console, "Looking for the objects", func() (recovery.Round, error) { return recovery.Examine(ctx, env.Session, plan) })
 		if err != nil {
-			return a.partly(len(result.Recovered), err)
+			return partly(len(result.Recovered), err)
 		}
 		fresh := cloud.Where(round.Certain, func(match recovery.Match) bool {
 			return !slices.ContainsFunc(result.Recovered, func(done recovery.Match) bool { return done.Address == match.Address })
@@ -78,7 +76,7 @@ func (a *app) recover(ctx context.Context, planArgs []string, force bool) error 
 	return finish(a.console, result, len(result.Open) == 0)
 }
 
-func (*app) partly(recovered int, err error) error {
+func partly(recovered int, err error) error {
 	if recovered == 0 {
 		return err
 	}

@@ -58,7 +58,7 @@ func (a *app) survey(ctx context.Context, s scope) (found surveyed, err error) {
 	if err != nil {
 		return found, err
 	}
-	if found.env, err = a.connect(); err != nil {
+	if found.env, err = a.connect(nil); err != nil {
 		return found, err
 	}
 	found.silent = []silence{}

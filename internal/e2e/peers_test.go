@@ -4,9 +4,11 @@ package e2e
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,4 +87,67 @@ func TestPeerOVH(t *testing.T) {
 	migrates(t, w, "import", "move", "remove")
 	Equal(t, "subnet", w.IDs()[`holdfast_subnet.backbone["WAW1"]`], before[`ovh_cloud_project_network_private_subnet.backbone["WAW1"]`])
 	Equal(t, "router", w.IDs()["holdfast_router.edge"], before["ovh_cloud_project_gateway.edge"])
+}
+
+// twoHundredObjects are commands for `openstack`: eight sites of 25, with names that HCL and shells trip over.
+func twoHundredObjects() string {
+	var script strings.Builder
+	for i, name := range []string{`say "hi"`, "${var.x}", "%{if}", "café", "twin", "twin", "7 days", `back\slash`} {
+		script.WriteString(strings.NewReplacer("@", fmt.Sprint(i), "NAME", "'"+name+"'").Replace(`
+			network create --tag site=@ net@
+			network create --description NAME --mtu 1400 spare@
+			subnet create --network net@ --subnet-range 10.@.0.0/24 --dns-nameserver 9.9.9.9 front@
+			subnet create --network net@ --subnet-range 10.@.1.0/24 --no-dhcp --gateway none --allocation-pool start=10.@.1.9,end=10.@.1.99 NAME
+			subnet create --network spare@ --subnet-range fd00:@::/64 --ip-version 6 --ipv6-ra-mode slaac --ipv6-address-mode slaac six@
+			router create --external-gateway Ext-Net router@
+			router add subnet router@ front@
+			router add route --route destination=172.16.@.0/24,gateway=10.@.0.200 router@
+			security group create --description NAME group@
+			security group rule create --protocol tcp --dst-port 22 --remote-ip 192.0.2.7/24 group@
+			security group rule create --protocol tcp --dst-port 8000:8080 group@
+			security group rule create --protocol udp --remote-group group@ group@
+			security group rule create --protocol icmp --icmp-type 0 group@
+			security group rule create --protocol ipv6-icmp --ethertype IPv6 group@
+			security group rule create --protocol 112 --description NAME group@
+			security group rule create --egress --protocol tcp --dst-port 443 group@
+			port create --network net@ --fixed-ip subnet=front@,ip-address=10.@.0.10 --security-group group@ web@
+			port create --network net@ --allowed-address ip-address=10.@.0.0/28 NAME
+			port create --network net@ --no-security-group --disable-port-security open@
+			port create --network net@ --no-fixed-ip --disable bare@
+			port create --network spare@ six@
+			port create --network spare@ --extra-dhcp-option name=domain-search,value=example.org,ip-version=6 NAME
+			floating ip create --port web@ --description NAME Ext-Net
+			floating ip create Ext-Net
+			network rbac create --type network --action access_as_shared --target-project PARTNER spare@
+			network set --name NAME net@
+			router set --name NAME router@`))
+	}
+	return script.String()
+}
+
+func TestPeerOpenStackCommand(t *testing.T) {
+	c := newCloud(t)
+	partner := c.Partner()
+	theirs := partner.Hand(GRA).Subnet("theirs", "10.99.0.0/24").Text("network_id")
+	partner.Hand(GRA).Create("rbac-policies", `"object_type": "network", "object_id": %q, "action": "access_as_shared", "target_tenant": %q`, theirs, c.ProjectID)
+	w := c.Workspace("")
+	// One process runs them all, as each start takes a second.
+	script := w.Command("/usr/bin/python3", "-c", `import shlex, sys
+from openstackclient.shell import main
+sys.exit(any(main(shlex.split(line)) for line in sys.stdin if line.strip()))`)
+	script.Stdin = strings.NewReader(strings.ReplaceAll(twoHundredObjects(), "PARTNER", partner.ProjectID))
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output[max(0, len(output)-2000):])
+	}
+
+	w.Holdfast("adopt").OK()
+	w.Run("fmt", "-check", "adopted.tf", "adopted_imports.tf").OK()
+	config := w.Read("adopted.tf")
+	Equal(t, "resources, with two default rules a group and two pins", strings.Count(config, "\nresource "), 200+16+2)
+	Equal(t, "UUIDs", len(regexp.MustCompile(`"[0-9a-f]{8}-`).FindAllString(config, -1)), 2)
+	Contains(t, config, `resource "holdfast_existing_network" "theirs"`, `"twin_2"`, `"cafe"`)
+	c.Drain()
+	w.Converge().Quiet().Only("import")
+	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
+	t.Log(config)
 }

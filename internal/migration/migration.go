@@ -39,7 +39,9 @@ type Change struct {
 type Rewrite struct {
 	Rewritten map[string][]byte
 	Added     map[string][]byte
-	Changes   []Change
+	// Models has, for an added file with a copy of credentials, the file that those are in.
+	Models  map[string]string
+	Changes []Change
 	// Notes are what needs a person's attention.
 	Notes []string
 }
@@ -65,7 +67,7 @@ type migration struct {
 
 // Plan works out the migration of a root module and the local modules that it calls. It writes nothing.
 func Plan(dir workdir.Dir, state []workdir.Instance) (Rewrite, error) {
-	m := &migration{Rewrite: Rewrite{Rewritten: map[string][]byte{}, Added: map[string][]byte{}}, state: state}
+	m := &migration{Rewrite: Rewrite{Rewritten: map[string][]byte{}, Added: map[string][]byte{}, Models: map[string]string{}}, state: state}
 	if err := m.load(dir, ".", ""); err != nil {
 		return Rewrite{}, err
 	}

@@ -2,6 +2,7 @@ package migration
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ import (
 	"terraform-provider-holdfast/internal/workdir"
 )
 
-// peers are in the order of preference for the default provider block.
-var peers = []string{"openstack", "ovh"}
+// Peers are in the order of preference for the default provider block.
+var Peers = []string{"openstack", "ovh"}
 
 // credentialNames has each argument of a peer's provider block that Holdfast has too, with its name here if that differs.
 var credentialNames = map[string]map[string]string{
@@ -61,7 +62,7 @@ func translate(into hclgen.File, peer string, body *hclwrite.Body, project strin
 
 // PeerProvider is the module's default block of either peer as a block for Holdfast, if there is one.
 func PeerProvider(root workdir.Module) *hclsyntax.Block {
-	for _, peer := range peers {
+	for _, peer := range Peers {
 		if block := root.DefaultProvider(peer); block != nil {
 			file := root[slices.IndexFunc(root, func(f workdir.File) bool { return f.Name == block.Range().Filename })]
 			original, problems := hclwrite.ParseConfig(append(slices.Clone(block.Range().SliceBytes(file.Source)), '\n'), file.Name, hcl.InitialPos)
@@ -91,12 +92,12 @@ func (mod *module) provide(files []*hclwrite.File) hclgen.File {
 	for _, block := range mod.files.Blocks("provider", "holdfast") {
 		aliases[workdir.Literal(block, "alias")] = true
 	}
-	for _, peer := range peers {
-		for _, file := range files {
+	for _, peer := range Peers {
+		for i, file := range files {
 			for _, block := range file.Body().Blocks() {
 				alias := strings.Trim(text(block.Body(), "alias"), `"`)
 				if block.Type() == "provider" && slices.Equal(block.Labels(), []string{peer}) && !aliases[alias] {
-					aliases[alias] = true
+					aliases[alias], mod.Models[filepath.Join(mod.folder, ProviderFile)] = true, mod.files[i].Name
 					translate(own, peer, block.Body(), mod.ovhProject())
 				}
 			}
@@ -117,7 +118,7 @@ func (mod *module) provide(files []*hclwrite.File) hclgen.File {
 func (mod *module) passOn(block *hclwrite.Block) {
 	if required := block.Body().FirstMatchingBlock("required_providers", nil); required != nil && required.Body().GetAttribute("holdfast") == nil {
 		entry := hclgen.Source
-		for _, peer := range peers {
+		for _, peer := range Peers {
 			if aliases := member(text(required.Body(), peer), "configuration_aliases"); strings.HasPrefix(aliases, "[") {
 				entry = strings.Replace(hclgen.Source, " }", ", configuration_aliases = "+peerReference.ReplaceAllString(aliases, "holdfast$1")+" }", 1)
 			}

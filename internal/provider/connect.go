@@ -30,10 +30,7 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 		env.Session = inventory.NewSession(unconfigured{}, patience, block.Text("region"))
 		return env, nil
 	}
-	options := transport.Options{Pace: patience, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network}
-	if limit := block["max_requests_per_second"]; field.Has(limit) {
-		options.RequestsPerSecond = cloud.Some(field.AsNumber(limit))
-	}
+	options := transport.Options{Pace: patience, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network, RequestsPerSecond: rateLimit(block)}
 	backend, region, err := p.backend(block, api, options)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
 	"terraform-provider-holdfast/internal/kind"
 	"terraform-provider-holdfast/internal/osconfig"
@@ -79,4 +80,13 @@ func readMarks(block field.Values) (kind.Marks, error) {
 		return kind.Marks{}, kind.Invalid("default_tags", "%s", kind.Sentence(err.Error()))
 	}
 	return kind.Marks{Prefix: field.AsText(prefix), Tags: block.Texts("default_tags"), Unknown: !field.Known(prefix) || !field.Known(tags)}, nil
+}
+
+// rateLimit also takes the number as text, which is how the holdfast command gives every scalar.
+func rateLimit(block field.Values) cloud.Opt[int64] {
+	limit := block["max_requests_per_second"]
+	if number, err := strconv.ParseInt(field.AsText(limit), 10, 64); err == nil {
+		return cloud.Some(number)
+	}
+	return cloud.Opt[int64]{Value: field.AsNumber(limit), Set: field.Has(limit) && limit.Type().Is(tftypes.Number)}
 }

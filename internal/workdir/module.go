@@ -1,12 +1,8 @@
 package workdir
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,9 +17,8 @@ type File struct {
 	Body   *hclsyntax.Body
 }
 
-// Parse reads configuration. A byte order mark is dropped.
+// Parse reads configuration.
 func Parse(name string, source []byte) (File, error) {
-	source = bytes.TrimPrefix(source, []byte("\ufeff"))
 	parsed, problems := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
 	if problems.HasErrors() {
 		return File{}, problems
@@ -37,26 +32,18 @@ type Module []File
 
 // Module reads a folder, given by its path from the root module.
 func (d Dir) Module(folder string) (Module, error) {
-	return d.read(folder, func(name string) bool { return slices.Contains([]string{".tf", ".tofu"}, filepath.Ext(name)) })
-}
-
-func (d Dir) read(folder string, wanted func(name string) bool) (Module, error) {
-	entries, err := os.ReadDir(filepath.Join(d.Path, folder))
+	names, err := d.names(folder, "*.tf", "*.tofu")
 	if err != nil {
 		return nil, err
 	}
-	var module Module
-	for _, entry := range entries {
-		if name := filepath.Join(folder, entry.Name()); wanted(entry.Name()) && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			source, err := os.ReadFile(filepath.Join(d.Path, name))
-			if err != nil {
-				return nil, err
-			}
-			file, err := Parse(name, source)
-			if err != nil {
-				return nil, fmt.Errorf("cannot read the configuration: %w", err)
-			}
-			module = append(module, file)
+	module := make(Module, len(names))
+	for i, name := range names {
+		source, err := d.source(name)
+		if err == nil {
+			module[i], err = Parse(name, source)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the configuration: %w", err)
 		}
 	}
 	return module, nil

@@ -1,33 +1,54 @@
 package workdir
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
-	"os"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
 )
 
 // DefaultProvider is the module's provider block of that name without an alias, if there is one.
 func (m Module) DefaultProvider(name string) *hclsyntax.Block {
-	for _, block := range m.Blocks("provider", name) {
-		if block.Body.Attributes["alias"] == nil {
-			return block
+	return cmp.Or(m.defaultProviders(name)...)
+}
+
+func (m Module) defaultProviders(name string) []*hclsyntax.Block {
+	return cloud.Where(m.Blocks("provider", name), func(block *hclsyntax.Block) bool { return block.Body.Attributes["alias"] == nil })
+}
+
+const wayOut = "use the environment's credentials with --no-provider-block"
+
+// CheckProviders refuses the named providers' blocks where DefaultProvider would miss a part of them: in
+// JSON, or in an override file. Signing in without that part could mean another project.
+func (d Dir) CheckProviders(root Module, providers ...string) error {
+	names, err := d.names(".", "*.tf.json", "*.tofu.json")
+	for _, provider := range providers {
+		if blocks := root.defaultProviders(provider); len(blocks) > 1 {
+			return fmt.Errorf("cannot merge the %s provider's blocks in %s and %s; join them, or %s",
+				provider, blocks[0].Range().Filename, blocks[1].Range().Filename, wayOut)
+		}
+		for _, name := range names {
+			var file struct{ Provider json.RawMessage }
+			if source, _ := d.source(name); json.Unmarshal(source, &file) == nil && bytes.Contains(file.Provider, []byte(`"`+provider+`"`)) {
+				return fmt.Errorf("cannot read the %s provider's block in %s, which is JSON; %s", provider, name, wayOut)
+			}
 		}
 	}
-	return nil
+	return err
 }
 
 // Evaluate works out a provider block of the root module, with its variables and locals. What it cannot
 // work out is an error: falling back to the environment could mean another project.
-func (d Dir) Evaluate(root Module, block *hclsyntax.Block) (field.Values, error) {
-	scope, err := d.scope(root)
+func (d Dir) Evaluate(root Module, block *hclsyntax.Block, planned Variables) (field.Values, error) {
+	scope, err := d.scope(root, planned)
 	if err != nil {
 		return nil, err
 	}
@@ -35,56 +56,12 @@ func (d Dir) Evaluate(root Module, block *hclsyntax.Block) (field.Values, error)
 	for name, attribute := range block.Body.Attributes {
 		value, problems := attribute.Expr.Value(scope)
 		if problems.HasErrors() {
-			return nil, fmt.Errorf("cannot work out `%s` in the provider block: %s; give its variables as TF_VAR_..., "+
-				"or use the environment's credentials with --no-provider-block", name, problems[0].Summary)
+			return nil, fmt.Errorf("cannot work out `%s` in the provider block: %s; give its variables with --var-file or as TF_VAR_..., or %s",
+				name, problems[0].Summary, wayOut)
 		}
-		if values[name] = convertValue(value); name == "max_requests_per_second" && value.Type() == cty.Number && !value.IsNull() {
-			values[name] = tftypes.NewValue(tftypes.Number, value.AsBigFloat())
-		}
+		values[name] = convertValue(value)
 	}
 	return values, nil
-}
-
-func (d Dir) scope(root Module) (*hcl.EvalContext, error) {
-	variables, locals := map[string]cty.Value{}, map[string]cty.Value{}
-	set := func(into map[string]cty.Value, name string, attribute *hclsyntax.Attribute, scope *hcl.EvalContext) {
-		if attribute != nil {
-			if value, problems := attribute.Expr.Value(scope); !problems.HasErrors() {
-				into[name] = value
-			}
-		}
-	}
-	for _, variable := range root.Blocks("variable") {
-		name := variable.Labels[0]
-		set(variables, name, variable.Body.Attributes["default"], nil)
-		if text, ok := os.LookupEnv("TF_VAR_" + name); ok {
-			variables[name] = cty.StringVal(text)
-		}
-	}
-	for _, wanted := range []func(string) bool{
-		func(name string) bool { return name == "terraform.tfvars" }, func(name string) bool { return strings.HasSuffix(name, ".auto.tfvars") },
-	} {
-		files, err := d.read(".", wanted)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			for name, attribute := range file.Body.Attributes {
-				set(variables, name, attribute, nil)
-			}
-		}
-	}
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
-	for known := -1; known < len(locals); { // locals refer to each other in any order
-		known = len(locals)
-		for _, block := range root.Blocks("locals") {
-			for name, attribute := range block.Body.Attributes {
-				set(locals, name, attribute, scope)
-			}
-		}
-		scope.Variables["local"] = cty.ObjectVal(locals)
-	}
-	return scope, nil
 }
 
 // convertValue gives every scalar as text, as the provider block's readers take it.

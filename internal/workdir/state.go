@@ -1,7 +1,6 @@
 package workdir
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"regexp"
@@ -40,7 +39,7 @@ func ParseState(data []byte) ([]Instance, error) {
 			}
 		}
 	}
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &state) != nil || state.Version != 4 {
+	if json.Unmarshal(withoutBOM(data), &state) != nil || state.Version != 4 {
 		return nil, errors.New("it is not a state in format 4, as `state pull` prints it in UTF-8")
 	}
 	var all []Instance

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-holdfast/internal/cloud"
+
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
@@ -22,6 +24,8 @@ type Dir struct {
 	Path string
 	// Program is the CLI that the user chose, if any.
 	Program string
+	// VarFiles are further files of variables, as the CLI's -var-file takes them.
+	VarFiles []string
 }
 
 // CLI is the program to run: the chosen one, else the one that wrote the lock file, else tofu if there is one.
@@ -29,7 +33,7 @@ func (d Dir) CLI() string {
 	if d.Program != "" {
 		return d.Program
 	}
-	lock, _ := os.ReadFile(filepath.Join(d.Path, ".terraform.lock.hcl"))
+	lock, _ := d.source(".terraform.lock.hcl")
 	if _, err := exec.LookPath("tofu"); err != nil || bytes.Contains(lock, []byte("registry.terraform.io")) {
 		return "terraform"
 	}
@@ -61,7 +65,8 @@ func (d Dir) Plan(ctx context.Context, args []string) (*tfjson.Plan, error) {
 	}
 	defer os.RemoveAll(scratch)
 	saved := filepath.Join(scratch, "plan")
-	if _, err := d.run(ctx, append([]string{"plan", "-input=false", "-no-color", "-out=" + saved}, args...)...); err != nil {
+	varFiles := cloud.Each(d.VarFiles, func(name string) string { return "-var-file=" + name })
+	if _, err := d.run(ctx, slices.Concat([]string{"plan", "-input=false", "-no-color", "-out=" + saved}, varFiles, args)...); err != nil {
 		return nil, err
 	}
 	output, err := d.run(ctx, "show", "-json", saved)
@@ -89,19 +94,4 @@ func (d Dir) State(ctx context.Context) ([]Instance, error) {
 		}
 	}
 	return nil, nil
-}
-
-// CheckFree refuses to go on if any of the files exists.
-func (d Dir) CheckFree(names ...string) error {
-	for _, name := range names {
-		if _, err := os.Lstat(filepath.Join(d.Path, name)); err == nil {
-			return fmt.Errorf("%s exists already; move it away, or allow replacing it with --force", name)
-		}
-	}
-	return nil
-}
-
-// Write writes a file, whether or not it exists.
-func (d Dir) Write(name string, content []byte) error {
-	return os.WriteFile(filepath.Join(d.Path, name), content, 0o644) //nolint:gosec // source code, like its neighbours
 }

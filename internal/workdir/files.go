@@ -1,0 +1,78 @@
+package workdir
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// names are a folder's files that match any of the patterns, in order, by their paths from the root module.
+func (d Dir) names(folder string, patterns ...string) ([]string, error) {
+	entries, err := os.ReadDir(d.locate(folder))
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := filepath.Match(pattern, entry.Name()) // the patterns are constants
+			return matches
+		}) {
+			names = append(names, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return names, err
+}
+
+func (d Dir) locate(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(d.Path, name)
+}
+
+// source reads a file, without a byte order mark.
+func (d Dir) source(name string) ([]byte, error) {
+	data, err := os.ReadFile(d.locate(name))
+	return withoutBOM(data), err
+}
+
+func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+// Exists reports whether there is anything of that name.
+func (d Dir) Exists(name string) bool {
+	_, err := os.Lstat(d.locate(name))
+	return err == nil
+}
+
+// CheckFree refuses to go on if any of the files exists.
+func (d Dir) CheckFree(names ...string) error {
+	if i := slices.IndexFunc(names, d.Exists); i >= 0 {
+		return fmt.Errorf("%s exists already; move it away, or allow replacing it with --force", names[i])
+	}
+	return nil
+}
+
+// Write writes a file, whether or not it exists.
+func (d Dir) Write(name string, content []byte) error { return d.WriteLike(name, content, name) }
+
+// WriteLike gives a new file the permissions of the model, if that exists: it may hold a password.
+func (d Dir) WriteLike(name string, content []byte, model string) error {
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(d.locate(model)); err == nil {
+		mode = info.Mode().Perm()
+	}
+	return os.WriteFile(d.locate(name), content, mode)
+}
+
+// Rename moves a file.
+func (d Dir) Rename(from, to string) error { return os.Rename(d.locate(from), d.locate(to)) }
+
+// Remove deletes a file, if it exists.
+func (d Dir) Remove(name string) error {
+	if err := os.Remove(d.locate(name)); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
+}
