@@ -28,6 +28,7 @@ type demand[T cloud.Object] struct {
 // else is asked for by itself.
 func (s *Shelf[T]) Get(ctx context.Context, known T) (T, error) {
 	if object, ok := s.current(known); ok {
+		s.countServed(ctx)
 		return object, nil
 	}
 	if _, listed := s.shared(ctx, s.freshDemand); listed {
@@ -69,6 +70,16 @@ func (s *Shelf[T]) current(known T) (T, bool) {
 	return sighting.object, ok && sighting.writes == s.region.writes
 }
 
+// countServed counts an ask that a shared list has answered, which earns nothing more of this kind.
+func (s *Shelf[T]) countServed(ctx context.Context) {
+	s.region.mu.Lock()
+	defer s.region.mu.Unlock()
+	if demand := s.freshDemand(); demand.list != nil {
+		demand.asks++
+		s.region.readAhead(ctx, s.kind(), demand.asks)
+	}
+}
+
 // freshDemand starts over after each write. The caller holds the region's mutex.
 func (s *Shelf[T]) freshDemand() *demand[T] {
 	if s.demand.writes != s.region.writes {
@@ -98,20 +109,11 @@ func (s *Shelf[T]) earned(ctx context.Context, which func() *demand[T], asks int
 	s.region.asks += asks
 	if demand.list == nil && demand.asks*max(demand.asks, s.region.asks) >= listingDemand {
 		s.startList(ctx, demand)
-		if demand == &s.demand && cloud.KindOf[T]() == cloud.KindNetwork {
-			// Subnets are read only after their networks, and seldom are there many of one without the other.
-			go func() { Of[cloud.Subnet](s.region).listAhead(ctx) }()
-		}
+	}
+	if asks > 0 && demand == &s.demand {
+		s.region.readAhead(ctx, s.kind(), demand.asks)
 	}
 	return demand.list
-}
-
-func (s *Shelf[T]) listAhead(ctx context.Context) {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	if demand := s.freshDemand(); demand.list == nil {
-		s.startList(ctx, demand)
-	}
 }
 
 func (s *Shelf[T]) startList(ctx context.Context, demand *demand[T]) {

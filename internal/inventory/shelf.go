@@ -22,9 +22,10 @@ type Shelf[T cloud.Object] struct {
 	unreached map[string]Held[T]
 }
 
-type anyShelf interface {
-	listAhead(ctx context.Context)
-}
+// anyShelf is a [Shelf] of some kind.
+type anyShelf interface{ kind() cloud.Kind }
+
+func (*Shelf[T]) kind() cloud.Kind { return cloud.KindOf[T]() }
 
 type sighting[T cloud.Object] struct {
 	object T
@@ -40,7 +41,7 @@ func Of[T cloud.Object](region *Region) *Shelf[T] {
 	}
 	shelf := &Shelf[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unreached: map[string]Held[T]{}}
 	shelf.store, shelf.missing = cloud.StoreOf[T](region.Session.Backend)
-	region.shelves[cloud.KindOf[T]()] = shelf
+	region.shelves[shelf.kind()] = shelf
 	return shelf
 }
 

@@ -22,7 +22,7 @@ const (
 // itself, so the token goes to no other host. If the list starts over, first is set again.
 func pages[W wire](ctx context.Context, b *Backend, r request, filters url.Values, take func(a answer, first bool, page []W)) error {
 	key := strings.ReplaceAll(r.path[len(r.path)-1], "-", "_")
-	r.query = url.Values{"limit": {strconv.Itoa(pageSize)}}
+	r.query = url.Values{"limit": {strconv.Itoa(pageSize)}, "fields": fieldsOf[W]()}
 	maps.Copy(r.query, filters)
 	var markers []string
 	for restarts := 0; ; {

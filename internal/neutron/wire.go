@@ -3,6 +3,7 @@ package neutron
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,16 @@ import (
 // wire is an object's JSON form, for requests and answers alike. gophercloud's own structs cannot tell an
 // attribute that Neutron hides from one that is empty.
 type wire interface{ base() wireMeta }
+
+// fieldsOf are the attributes to ask a list for. Neutron checks its policy for each one that it sends.
+func fieldsOf[W wire]() (names []string) {
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[W]()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 type (
 	text  = cloud.Opt[string]

@@ -2,33 +2,48 @@ package provider
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"runtime/debug"
+	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )
 
-const address = "registry.terraform.io/holdfast/holdfast"
+const (
+	address = "registry.terraform.io/holdfast/holdfast"
+	logsOff = "off"
+)
 
 // Serve is the plugin, until the CLI ends it.
-func (p *Provider) Serve(ctx context.Context) error {
-	// The framework makes a great deal of short-lived garbage. It is collected less often, within a soft limit.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(150 << 20)
+func (p *Provider) Serve() error {
+	debug.SetGCPercent(400) // the framework makes a great deal of short-lived garbage
 	if err := p.quietenSDK(); err != nil {
 		return err
 	}
-	return providerserver.Serve(ctx, func() provider.Provider { return p }, providerserver.ServeOpts{Address: address})
+	return tf6server.Serve(address, p.server)
+}
+
+func (p *Provider) server() tfprotov6.ProviderServer {
+	server := providerserver.NewProtocol6(p)()
+	if whole, ok := server.(frameworkServer); ok && p.logLevel() == logsOff {
+		return unlogged{whole}
+	}
+	return server
+}
+
+// logLevel is how much of a provider's log the CLI shows.
+func (p *Provider) logLevel() string {
+	return strings.ToLower(cmp.Or(p.getenv("TF_LOG_PROVIDER"), p.getenv("TF_LOG"), logsOff))
 }
 
 // quietenSDK has the SDK log only what the CLI would show. By default it traces every attribute of every
-// call for the CLI to parse and drop, which is a third of a plan's work.
+// call, for the CLI to parse and drop.
 func (p *Provider) quietenSDK() error {
-	shown := cmp.Or(p.getenv("TF_LOG_SDK"), p.getenv("TF_LOG_PROVIDER"), p.getenv("TF_LOG"), "off")
+	level := cmp.Or(p.getenv("TF_LOG_SDK"), p.logLevel())
 	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"} {
-		if err := os.Setenv(name, cmp.Or(p.getenv(name), shown)); err != nil {
+		if err := os.Setenv(name, cmp.Or(p.getenv(name), level)); err != nil {
 			return err
 		}
 	}

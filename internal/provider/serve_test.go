@@ -1,9 +1,12 @@
 package provider
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	. "terraform-provider-holdfast/internal/testbed"
 )
@@ -19,4 +22,25 @@ func TestTheSDKLogsOnlyWhatTheCLIShows(t *testing.T) {
 		Must(t, (&Provider{Environ: strings.Fields(environment)}).quietenSDK())
 		Equal(t, environment, os.Getenv("TF_LOG_SDK_FRAMEWORK"), want)
 	}
+}
+
+func TestCallsCarryLoggersOnlyIfTheCLIShowsLogs(t *testing.T) {
+	for environment, want := range map[string]bool{"": true, "TF_LOG=OFF": true, "TF_LOG=debug": false, "TF_LOG_PROVIDER=debug TF_LOG_SDK=off": false} {
+		server := (&Provider{Environ: strings.Fields(environment)}).server()
+		_, bare := server.(unlogged)
+		_, lists := server.(tfprotov6.ListResourceServer)
+		Equal(t, environment, []bool{bare, lists}, []bool{want, true})
+	}
+}
+
+func TestAnUnloggedCallKeepsTheInterruptAndNothingElse(t *testing.T) {
+	type logger struct{}
+	ctx, interrupt := context.WithCancel(context.WithValue(t.Context(), logger{}, "heavy"))
+	kept, err := withoutLoggers(ctx, func(ctx context.Context, _ struct{}) (bool, error) {
+		interrupt()
+		<-ctx.Done()
+		return ctx.Value(logger{}) != nil, nil
+	}, struct{}{})
+	Must(t, err)
+	Equal(t, "whether the logger is kept", kept, false)
 }

@@ -10,12 +10,8 @@ import (
 // Latency is added to each request, as between a CI runner and a cloud.
 const Latency = 50 * time.Millisecond
 
-// OpenStack turns one of these configurations into the same for the OpenStack provider.
-var OpenStack = strings.NewReplacer(
-	"holdfast_network", "openstack_networking_network_v2", "holdfast_subnet", "openstack_networking_subnet_v2",
-	"holdfast_port", "openstack_networking_port_v2", "holdfast_router", "openstack_networking_router_v2",
-	"holdfast_security_group_rule", "openstack_networking_secgroup_rule_v2", "holdfast_security_group", "openstack_networking_secgroup_v2",
-).Replace
+// OpenStack turns a configuration of networks and subnets into the same for the OpenStack provider.
+var OpenStack = strings.NewReplacer("holdfast_network", "openstack_networking_network_v2", "holdfast_subnet", "openstack_networking_subnet_v2").Replace
 
 // Pairs is networks with one subnet each.
 func Pairs(networks int) string {
@@ -65,4 +61,13 @@ resource "holdfast_security_group_rule" "r" {
   port_range_max    = 1000 + count.index
 }
 `, 30*hundreds, 2*hundreds, 4*hundreds, 44*hundreds)
+}
+
+// Imports is an import block for each address.
+func Imports(ids map[string]string) string {
+	var blocks strings.Builder
+	for address, id := range ids {
+		fmt.Fprintf(&blocks, "import {\n to = %s\n id = %q\n}\n", address, id)
+	}
+	return blocks.String()
 }

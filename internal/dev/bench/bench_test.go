@@ -116,6 +116,11 @@ func Benchmark200(b *testing.B) {
 	race("200: apply", 1, both, apply...)
 	race("200: plan", 5, both, "plan")
 	race("200: plan -refresh=false", 5, both, "plan", "-refresh=false")
+	holdfast := both[0]
+	race("200 import blocks: plan", 1, []contender{ours(holdfast.Cloud, config+workload.Imports(holdfast.IDs()))}, "plan")
+	hanging := holdfast.Cloud.Fork(b)
+	hanging.Add(faultproxy.Rule{Region: GRA, Fault: faultproxy.Hang})
+	race("200 in a region that hangs: plan", 1, []contender{{holdfast.Copy(hanging), holdfast.name}}, "plan")
 	race("200: destroy", 1, both, destroy...)
 	bare(b, project(b))
 }

@@ -26,13 +26,11 @@ func TestRequestsFor200Resources(t *testing.T) {
 	w.Apply().OK()
 	atMost(t, "apply", c.Drain(), 330)
 	w.Plan().Clean()
-	atMost(t, "plan", c.Drain(), 12)
+	planned := c.Drain()
+	atMost(t, "plan", planned, 12)
+	Equal(t, "lists of ports, which many networks start ahead of need", len(Sent(planned, http.MethodGet, "/ports")), 1)
 
-	var blocks strings.Builder
-	for address, id := range w.IDs() {
-		fmt.Fprintf(&blocks, "import {\n to = %s\n id = %q\n}\n", address, id)
-	}
-	c.Workspace(w.Read("main.tf") + blocks.String()).With(w.Env...).Plan().Only("import")
+	c.Workspace(w.Read("main.tf") + workload.Imports(w.IDs())).With(w.Env...).Plan().Only("import")
 	atMost(t, "import", c.Drain(), 20)
 
 	// A list proves presence only: the one object that it lacks is asked for by itself.
@@ -93,7 +91,9 @@ func TestRequestsFor2000Resources(t *testing.T) {
 	c.Drain()
 	c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
 	w.Plan().Clean()
-	atMost(t, "plan", c.Drain(), 30)
+	planned := c.Drain()
+	atMost(t, "plan", planned, 30)
+	Equal(t, "pages of ports", len(Sent(planned, http.MethodGet, "/ports")), 2)
 
 	one := c.Workspace(`resource "holdfast_network" "n" {}`)
 	one.Import("holdfast_network.n", hand.Own("networks")[0].ID()).OK()
