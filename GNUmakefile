@@ -1,12 +1,14 @@
 VERSION ?= 0.1.0
 # The CLI that the tests and the demo run: tofu, terraform, or the path of either.
 CLI ?= tofu
+# A pattern for the tests or benchmarks to run.
+ONLY ?= .
 
 # The stories mostly wait, so more of them than there are cores run at once.
-TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8
+TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
-.PHONY: help build install demo test test-ovh test-race test-peers testacc testacc-ovh simulate bench lint docs
+.PHONY: help build install snapshot demo test test-ovh test-race test-peers testacc testacc-ovh simulate bench lint docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
@@ -16,6 +18,9 @@ build: ## Build the provider, which is also the holdfast command
 
 install: build ## Install both for this user
 	@scripts/install.sh ./terraform-provider-holdfast
+
+snapshot: ## Build the release archives into dist/, unsigned
+	$$(scripts/tool.sh goreleaser) release --snapshot --clean --skip=sign
 
 demo: ## Take a region down on the fake cloud, and watch the state hold
 	@echo "Building the provider and the fake cloud."
@@ -38,7 +43,7 @@ testacc: ## Run the contract suite, the stories and the acceptance tests on real
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
 	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./internal/acceptance
 
-test-peers: ## Migrate from the real official providers, whose binaries are in the folder PEERS
+test-peers: ## Move in from the openstack command and the official providers, whose binaries are in the folder PEERS
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./internal/e2e
 
 simulate: ## Run 10,000 random histories, half on each API
@@ -46,7 +51,7 @@ simulate: ## Run 10,000 random histories, half on each API
 
 bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
-		go test -count=1 -timeout 120m -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x ./internal/dev/bench
+		go test -count=1 -timeout 120m -run '^$$' -bench '$(ONLY)' -benchtime 1x ./internal/dev/bench
 
 lint: ## Check types, style, the architecture and the workflows
 	go build ./... && go vet -tags peers ./...

@@ -44,7 +44,7 @@ const entry = `
       user_domain_name: Default
       project_domain_id: default`
 
-// Case 34. On the real services the openstack command is the oracle.
+// On the real services the openstack command is the oracle.
 func TestCredentialsGiveTheProjectAndRegionThatTheOpenStackCommandGets(t *testing.T) {
 	t.Parallel()
 	c := Neutron(t)
@@ -116,7 +116,7 @@ func oracle(t *testing.T, home string, environ []string) (facts []string) {
 	return facts
 }
 
-// Case 35. The identity provider and Keystone's federation route are stand-ins.
+// The identity provider and Keystone's federation route are stand-ins.
 func TestOIDCClientCredentials(t *testing.T) {
 	t.Parallel()
 	c := Neutron(t)

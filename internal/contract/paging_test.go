@@ -14,7 +14,6 @@ import (
 	. "terraform-provider-holdfast/internal/testbed"
 )
 
-// Case 43.
 func TestPaging(t *testing.T) {
 	t.Parallel()
 	c := Neutron(t)

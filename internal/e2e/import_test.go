@@ -66,7 +66,6 @@ func importBlocks(targets []target, form int) string {
 	return blocks.String()
 }
 
-// The import suite. It covers cases 10, 12 and 13.
 func TestImportByEveryForm(t *testing.T) {
 	c := newCloud(t)
 	targets, uuids := buildSite(c), map[string]string{}
@@ -102,7 +101,6 @@ func TestImportByEveryForm(t *testing.T) {
 	})
 }
 
-// Cases 11 and 21.
 func TestImportInterfaces(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(SBG)
@@ -142,7 +140,6 @@ func TestImportInterfaces(t *testing.T) {
 	}
 }
 
-// Cases 13 and 14.
 func TestImportMisses(t *testing.T) {
 	c := newCloud(t)
 	const missing = "3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d"
@@ -165,7 +162,7 @@ func TestImportMisses(t *testing.T) {
 	c.Workspace("resource \"holdfast_subnet\" \"s\" {\n network_id = \"pn-1_7\"\n cidr = \"10.0.0.0/24\"\n}").Apply().Fails(`"pn-1_7" has no match in GRA11`, "UUID")
 }
 
-// Cases 14 and 15. Only an admin can see a VLAN on this Neutron.
+// Only an admin can see a VLAN on this Neutron.
 func TestVLANIsReadBack(t *testing.T) {
 	c := newCloud(t)
 	vlan := 2 + rand.IntN(4000) //nolint:gosec // the regions outlive the test

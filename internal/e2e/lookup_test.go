@@ -54,7 +54,6 @@ func TestExistingRouter(t *testing.T) {
 	Equal(t, "objects", hand.Census(), census)
 }
 
-// Case 40 too.
 func TestSharedNetwork(t *testing.T) {
 	a := newCloud(t)
 	b := a.Partner()
@@ -71,7 +70,7 @@ func TestSharedNetwork(t *testing.T) {
 	Equal(t, "the port's network", w.State()["holdfast_port.client[1]"].Text("network_id"), shared)
 	Equal(t, "by UUID", w.IDs()["holdfast_existing_network.by_uuid"], shared)
 
-	// Case 41: both are listed, with their owners.
+	// Both are listed, with their owners.
 	b.Workspace(`data "holdfast_network" "n" { filter = { name = "services" } }`).Plan().
 		Fails("several matches", shared, w.IDs()["holdfast_network.own"], `name "services" owner `+a.ProjectID, "owner "+b.ProjectID)
 	b.Workspace(`resource "holdfast_network" "n" {}`).Import("holdfast_network.n", "GRA11/services").Fails("several matches", shared)
@@ -107,7 +106,6 @@ func TestTwoDeploymentsInOneProject(t *testing.T) {
 	deployments["green"].Plan().Clean()
 }
 
-// Case 29.
 func TestTagsAndPrefix(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -155,7 +153,6 @@ func TestTagsAndPrefix(t *testing.T) {
 	w.Edit(`"web"`, `"`+strings.Repeat("é", 252)+`"`).Plan().Fails(`With the name_prefix "new-" it has 256 characters`)
 }
 
-// Case 41.
 func TestFiltersApplyTogether(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)

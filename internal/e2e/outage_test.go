@@ -18,7 +18,6 @@ var (
 	denying = faultproxy.Rule{Region: GRA, Fault: faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")}
 )
 
-// The outage suite. It covers cases 5, 6 and 9.
 func TestOutageKeepsTheStateAndSparesOtherRegions(t *testing.T) {
 	c := newCloud(t)
 	site := c.Workspace(In(NeutronSite, GRA) + Pins)
@@ -95,7 +94,6 @@ func TestChangesDuringAnOutage(t *testing.T) {
 	w.Converge().Does(`holdfast_network.n["GRA11"]`, "update", "holdfast_router.r", "create")
 }
 
-// Cases 7 and 8.
 func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 	c := newCloud(t)
 	w := c.Workspace(smallNetwork)
@@ -124,7 +122,6 @@ func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 	w.Plan().Clean()
 }
 
-// Case 9.
 func TestDeleteNeedsProof(t *testing.T) {
 	c := newCloud(t)
 	w := c.Workspace(`resource "holdfast_network" "n" {}`)

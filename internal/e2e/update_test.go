@@ -9,7 +9,6 @@ import (
 	. "terraform-provider-holdfast/internal/testbed"
 )
 
-// Cases 1, 26, 27 and 28.
 func TestSubnetChangesInPlace(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -50,7 +49,6 @@ func TestNoAllocationPools(t *testing.T) {
 	Equal(t, "pools", c.Hand(GRA).Get("subnets/"+w.IDs()["holdfast_subnet.s"]).Text("allocation_pools"), "[]")
 }
 
-// Cases 2 and 31.
 func TestRouterChangesInPlace(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -76,7 +74,7 @@ func TestRouterChangesInPlace(t *testing.T) {
 	Equal(t, "description", hand.Get("routers/"+id).Text("description"), "")
 }
 
-// Case 31. The address is one that was just seen to be free.
+// The address is one that was just seen to be free.
 func TestRouterTakesAnAddressWithoutASubnet(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(SBG)
@@ -93,7 +91,6 @@ func TestRouterTakesAnAddressWithoutASubnet(t *testing.T) {
 	Equal(t, "addresses", w.State()["holdfast_router.r"].Text("external_ips"), `["`+address+`"]`)
 }
 
-// Cases 3 and 4.
 func TestPortKeepsItsAddressAndFloatingIP(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -135,7 +132,6 @@ func TestPortKeepsItsAddressAndFloatingIP(t *testing.T) {
 	Equal(t, "IDs", w.IDs(), ids)
 }
 
-// Cases 30 and 32.
 func TestPortArguments(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)

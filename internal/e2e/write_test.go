@@ -17,7 +17,6 @@ import (
 
 const creates = `POST /v2.0/|PUT .*/add_`
 
-// Case 16.
 func TestLostRepliesLeaveExactlyOneObject(t *testing.T) {
 	c := newCloud(t)
 	lose := faultproxy.AfterCommit(faultproxy.Reset)
@@ -131,7 +130,6 @@ resource "holdfast_floating_ip" "f" {
 }
 `
 
-// Case 17.
 func TestFloatingIPWithoutAWayOut(t *testing.T) {
 	c := newCloud(t)
 	w := c.Workspace(smallNetwork+addressForPort).Edit("# address", brief(c, "create"))
@@ -141,7 +139,6 @@ func TestFloatingIPWithoutAWayOut(t *testing.T) {
 	Equal(t, "addresses", c.Hand(GRA).Own("floatingips"), nil)
 }
 
-// Case 20.
 func TestFloatingIPWaitsForASlowInterface(t *testing.T) {
 	c := newCloud(t)
 	refused := make(chan struct{})
@@ -160,7 +157,6 @@ func TestFloatingIPWaitsForASlowInterface(t *testing.T) {
 	Equal(t, "addresses", len(c.Hand(GRA).Own("floatingips")), 1)
 }
 
-// Cases 18 and 19.
 func TestFailuresRightAfterACreate(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -188,7 +184,6 @@ func TestFailuresRightAfterACreate(t *testing.T) {
 	Equal(t, "objects", hand.Census(), map[string]int{"networks": 2, "routers": 1})
 }
 
-// Cases 22, 23 and 24.
 func TestDeletingASubnetInUse(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -221,7 +216,6 @@ func TestDeletingASubnetInUse(t *testing.T) {
 	Equal(t, "objects left", hand.Census(), nil)
 }
 
-// Case 25.
 func TestDetachingUnderARoute(t *testing.T) {
 	c := newCloud(t)
 	hand := c.Hand(GRA)
@@ -239,7 +233,6 @@ func TestDetachingUnderARoute(t *testing.T) {
 	Equal(t, "routes", hand.Get("routers/"+router).Text("routes"), `[{"destination":"10.9.0.0/16","nexthop":"10.1.0.9"}]`)
 }
 
-// Case 39 too.
 func TestFaultsInTheInputAreReportedAsThat(t *testing.T) {
 	c := newCloud(t)
 	c.Add(faultproxy.Rule{Pattern: "POST /v2.0/routers", Fault: faultproxy.NeutronError(http.StatusConflict, "OverQuota", "Quota exceeded for resources: ['router'].")})
@@ -254,7 +247,6 @@ func TestFaultsInTheInputAreReportedAsThat(t *testing.T) {
 	Equal(t, "POSTs", len(Sent(c.Drain(), http.MethodPost, "routers")), 1)
 }
 
-// Cases 36 and 37.
 func TestOneRequestInFiveFails(t *testing.T) {
 	c := newCloud(t)
 	faults := []faultproxy.Fault{
@@ -290,7 +282,6 @@ func TestOneRequestInFiveFails(t *testing.T) {
 	Equal(t, "objects left", c.Hand(SBG).Census(), nil)
 }
 
-// Case 38.
 func TestOneSignInIsShared(t *testing.T) {
 	c := newCloud(t)
 	w := c.Workspace(`resource "holdfast_network" "n" { count = 10 }`)

@@ -5,9 +5,7 @@
 package fakecloud
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 
@@ -63,70 +61,3 @@ func New(options Options) *Cloud {
 func (c *Cloud) ProjectID(name string) string { return c.projects[name] }
 
 func hexID() string { return strings.ReplaceAll(uuid.NewString(), "-", "") }
-
-// attributes are a request's JSON object, whose keys matter as much as its values.
-type attributes map[string]any
-
-func (a attributes) has(key string) bool {
-	_, ok := a[key]
-	return ok
-}
-
-func (a attributes) text(key string) string {
-	text, _ := a[key].(string)
-	return text
-}
-
-// recast copies a value into another type through JSON.
-func recast(from, to any) error {
-	data, err := json.Marshal(from)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, to)
-}
-
-// refusal is a Neutron error. The OVHcloud face rewords it.
-type refusal struct {
-	status  int
-	Type    string `json:"type"`
-	Message string `json:"message"`
-	Detail  string `json:"detail"`
-}
-
-func refuse(status int, kind, format string, args ...any) *refusal {
-	return &refusal{status: status, Type: kind, Message: fmt.Sprintf(format, args...)}
-}
-
-func conflict(kind, format string, args ...any) *refusal {
-	return refuse(http.StatusConflict, kind, format, args...)
-}
-
-func invalid(format string, args ...any) *refusal {
-	return refuse(http.StatusBadRequest, "InvalidInput", "Invalid input for operation: "+format+".", args...)
-}
-
-func forbidden(rule string) *refusal {
-	return refuse(http.StatusForbidden, "PolicyNotAuthorized", "(rule:%s) is disallowed by policy", rule)
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client may have left
-}
-
-// nullable is text that is null in JSON when it is empty.
-type nullable string
-
-func (n nullable) MarshalJSON() ([]byte, error) {
-	if n == "" {
-		return []byte("null"), nil
-	}
-	return json.Marshal(string(n))
-}
-
-func (n *nullable) UnmarshalJSON(data []byte) error {
-	*n = ""
-	return json.Unmarshal(data, (*string)(n))
-}

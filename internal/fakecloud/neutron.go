@@ -1,7 +1,6 @@
 package fakecloud
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -68,12 +67,6 @@ func (f neutronFace) handle(pattern string, status int, answer func(call) (attri
 			writeJSON(w, status, body)
 		}
 	})
-}
-
-func decodeBody[V any](r *http.Request) V {
-	var body V
-	_ = json.NewDecoder(r.Body).Decode(&body) // a body that does not parse counts as empty
-	return body
 }
 
 func serve[V any](f neutronFace, path string, t *table[V]) {

@@ -1,58 +1,12 @@
 package fakecloud
 
 import (
-	"bytes"
-	"cmp"
-	"crypto/sha1" //nolint:gosec // OVHcloud signs with it
+	"cmp" //nolint:gosec // OVHcloud signs with it
 	"fmt"
-	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 )
-
-// The credentials that the OVHcloud face takes. They are for the project demo.
-const (
-	ApplicationKey    = "demo-application-key"
-	ApplicationSecret = "demo-application-secret"
-	ConsumerKey       = "demo-consumer-key"
-	ClientID          = "demo-client"
-	ClientSecret      = "demo-client-secret"
-	AccessToken       = "demo-access-token"
-	// VRack is the project's vRack.
-	VRack = "pn-48275"
-)
-
-// Outage is how a region's trouble shows in OVHcloud's API. The real answers are not known, so each is a
-// switch. Routes that fail outright are the fault proxy's job.
-type Outage struct {
-	// Unlisted drops the region from the project's list.
-	Unlisted bool
-	// Status and NetworkStatus replace UP for the region and its network service.
-	Status, NetworkStatus string
-	// Hidden answers 404 for the region's objects, and Listing, such as [] or null, for its listings.
-	Hidden  bool
-	Listing string
-	// OutOfVRack drops the region from the global listings.
-	OutOfVRack bool
-	// V2 is what API v2 does: "maintenance", "404", "unknown" or "absent".
-	V2 string
-}
-
-// Quirks are odd things that a healthy API does.
-type Quirks struct {
-	// NewDenials is how many reads of a new network answer 404.
-	NewDenials int
-	// Polls is how many polls an operation stays in progress for.
-	Polls int
-	// SubOperations gives the new object's ID in a sub-operation only.
-	SubOperations bool
-	// TwoInterfaces shows a second interface on each of a gateway's subnets.
-	TwoInterfaces bool
-	// Lingering is how many reads a deleted floating IP still shows for.
-	Lingering int
-}
 
 type ovhState struct {
 	outages    map[string]Outage
@@ -66,20 +20,6 @@ type ovhState struct {
 
 func newOVHState() ovhState {
 	return ovhState{outages: map[string]Outage{}, operations: map[string]*operation{}, countdowns: map[string]int{}, models: map[string]string{}}
-}
-
-// SetOutage starts a region's outage, or with the zero value ends it.
-func (c *Cloud) SetOutage(region string, outage Outage) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.ovh.outages[region] = outage
-}
-
-// SetQuirks replaces the quirks.
-func (c *Cloud) SetQuirks(quirks Quirks) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.ovh.quirks = quirks
 }
 
 // ovhCall is one authenticated request. Its region is set on regional routes.
@@ -174,73 +114,3 @@ func (c ovhCall) run(answer ovhAnswer) (any, *refusal) {
 type rawJSON string
 
 func (r rawJSON) MarshalJSON() ([]byte, error) { return []byte(r), nil }
-
-func authenticate(r *http.Request) (status int, code, message string) {
-	if bearer := r.Header.Get("Authorization"); bearer != "" {
-		if bearer != "Bearer "+AccessToken {
-			return http.StatusUnauthorized, "INVALID_TOKEN", "You must login first"
-		}
-		return 0, "", ""
-	}
-	if r.Header.Get("X-Ovh-Application") != ApplicationKey || r.Header.Get("X-Ovh-Consumer") != ConsumerKey {
-		return http.StatusForbidden, "INVALID_CREDENTIAL", "This credential is not valid"
-	}
-	body, _ := io.ReadAll(r.Body)
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	signed := strings.Join([]string{ApplicationSecret, ConsumerKey, r.Method, "http://" + r.Host + r.URL.RequestURI(), string(body), r.Header.Get("X-Ovh-Timestamp")}, "+")
-	if r.Header.Get("X-Ovh-Signature") != fmt.Sprintf("$1$%x", sha1.Sum([]byte(signed))) { //nolint:gosec // OVHcloud signs with it
-		return http.StatusBadRequest, "INVALID_SIGNATURE", "Invalid signature"
-	}
-	return 0, "", ""
-}
-
-func (f ovhFace) projectRoutes() {
-	f.handle("GET P", func(c ovhCall) (any, *refusal) { return attributes{"project_id": c.who.project, "status": "ok"}, nil })
-	f.handle("GET P/vrack", func(ovhCall) (any, *refusal) { return attributes{"id": VRack, "name": "demo", "description": ""}, nil })
-	f.handle("GET P/region", func(c ovhCall) (any, *refusal) {
-		return slices.DeleteFunc(slices.Clone(c.options.Regions), func(name string) bool { return c.ovh.outages[name].Unlisted }), nil
-	})
-	f.handle("GET R", func(c ovhCall) (any, *refusal) {
-		outage := c.ovh.outages[c.region.name]
-		return attributes{"name": c.region.name, "type": "region", "status": cmp.Or(outage.Status, "UP"), "services": []attributes{
-			{"name": "network", "status": cmp.Or(outage.NetworkStatus, "UP"), "endpoint": ""},
-		}}, nil
-	})
-	f.handle("GET P/operation/{id}", func(c ovhCall) (any, *refusal) {
-		o := c.ovh.operations[c.PathValue("id")]
-		if o == nil {
-			return nil, notFound("operation", c.PathValue("id"))
-		}
-		o.polls--
-		return o.show(c.ovh.quirks), nil
-	})
-}
-
-// operation has done its work by the time it is answered with, and only reports it late.
-type operation struct {
-	id, action, region, resourceID string
-	polls                          int
-}
-
-func (c ovhCall) operate(action, resourceID string) attributes {
-	o := &operation{id: hexID(), action: action, region: c.region.name, resourceID: resourceID, polls: c.ovh.quirks.Polls + 1}
-	c.ovh.operations[o.id] = o
-	return o.show(c.ovh.quirks)
-}
-
-func (o *operation) show(quirks Quirks) attributes {
-	step := attributes{"id": o.id, "action": o.action, "status": "in-progress", "progress": 0, "resourceId": nil, "regions": []string{o.region}}
-	if o.polls <= 0 {
-		step["status"], step["resourceId"] = "completed", o.resourceID
-	}
-	if !quirks.SubOperations {
-		return step
-	}
-	return attributes{"id": o.id, "action": o.action, "status": step["status"], "progress": 0, "resourceId": nil, "subOperations": []attributes{step}}
-}
-
-// countDown reports whether a quirk still holds for an object, and uses one read of it up.
-func (c ovhCall) countDown(id string) bool {
-	c.ovh.countdowns[id]--
-	return c.ovh.countdowns[id] >= 0
-}

@@ -35,7 +35,6 @@ func load(t *testing.T, file string, block Settings, environ string) string {
 	return fmt.Sprintf("%s %s:%s %s %s.", c.URL, c.User.Name, c.Secret, c.Project.ID+c.Project.Name, config.Region)
 }
 
-// Case 33.
 func TestSourcesAreRankedAndNeverMixed(t *testing.T) {
 	const alice = "https://a.invalid/v3/ alice:000123 01234567890123456789012345678901 "
 	for _, c := range []struct {

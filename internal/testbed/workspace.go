@@ -2,15 +2,11 @@ package testbed
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -23,55 +19,6 @@ const Requirement = `terraform {
   }
 }
 `
-
-// built is the folder with the provider under test.
-var built string
-
-// Root is the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
-// Main builds the provider, and runs a package's tests.
-func Main(m *testing.M) int {
-	var err error
-	if built, err = os.MkdirTemp("", "holdfast-test"); err == nil {
-		defer os.RemoveAll(built)
-		build := exec.CommandContext(context.Background(), "go", "build", "-o", Binary(), ".")
-		build.Dir, build.Stderr = Root(), os.Stderr
-		err = build.Run()
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "cannot build the provider:", err)
-		return 1
-	}
-	return m.Run()
-}
-
-// Binary is the provider under test, which is also the holdfast command.
-func Binary() string { return filepath.Join(built, "terraform-provider-holdfast") }
-
-// CLI is the path of the tofu or terraform under test. Without one, the test fails.
-func CLI(t testing.TB) string {
-	t.Helper()
-	path, err := exec.LookPath(cmp.Or(os.Getenv("HOLDFAST_TEST_CLI"), "tofu"))
-	if err != nil {
-		t.Fatalf("%v. Run the tests with `make test`, which gets a tofu, or set HOLDFAST_TEST_CLI.", err)
-	}
-	return path
-}
-
-// IsTerraform reports which of the two is under test.
-func IsTerraform(t testing.TB) bool { return filepath.Base(CLI(t)) == "terraform" }
-
-// Registry is the host that the CLI under test completes a provider's source with.
-func Registry(t testing.TB) string {
-	if IsTerraform(t) {
-		return "registry.terraform.io"
-	}
-	return "registry.opentofu.org"
-}
 
 // Workspace is a folder with a configuration and a state.
 type Workspace struct {
@@ -226,48 +173,4 @@ func (w *Workspace) Destroy() *Result {
 func (w *Workspace) Import(address, id string) *Result {
 	w.t.Helper()
 	return w.Run("import", "-no-color", address, id)
-}
-
-// State has each managed instance's attributes by address.
-func (w *Workspace) State() map[string]Object {
-	w.t.Helper()
-	var file Object
-	if text := w.Read("terraform.tfstate"); text != "" {
-		Must(w.t, json.Unmarshal([]byte(text), &file))
-	}
-	state := map[string]Object{}
-	for _, resource := range file.List("resources") {
-		for _, instance := range resource.List("instances") {
-			address := resource.Text("type") + "." + resource.Text("name")
-			if key := instance["index_key"]; key != nil {
-				data, _ := json.Marshal(key)
-				address += "[" + string(data) + "]"
-			}
-			if resource["module"] != nil {
-				address = resource.Text("module") + "." + address
-			}
-			if resource["mode"] == "managed" {
-				state[address], _ = instance["attributes"].(map[string]any)
-			}
-		}
-	}
-	return state
-}
-
-// IDs has each managed instance's ID by address.
-func (w *Workspace) IDs() map[string]string {
-	w.t.Helper()
-	ids := map[string]string{}
-	for address, attributes := range w.State() {
-		ids[address] = attributes.ID()
-	}
-	return ids
-}
-
-// Output is an output's value, as [Object.Text] gives it.
-func (w *Workspace) Output(name string) string {
-	w.t.Helper()
-	var file Object
-	Must(w.t, json.Unmarshal([]byte(w.Read("terraform.tfstate")), &file))
-	return file.Text("outputs." + name + ".value")
 }

@@ -25,7 +25,7 @@ func exchange(t *testing.T, client *Client, method string, faults ...faultproxy.
 	return len(proxy.Drain()), time.Since(started), reply, err
 }
 
-// Cases 36 and 37. The clock is simulated.
+// The clock is simulated.
 func TestRetries(t *testing.T) {
 	throttled := func(headers ...string) faultproxy.Fault {
 		return faultproxy.Answer(http.StatusTooManyRequests, "", headers...)

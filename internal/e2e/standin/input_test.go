@@ -54,7 +54,6 @@ func TestMalformedInputShowsTheAcceptedForms(t *testing.T) {
 	Equal(t, "requests", c.Drain(), nil)
 }
 
-// Case 39.
 func TestACloudWithoutExtensions(t *testing.T) {
 	c := newNeutron(t, "standard-attr-tag", "port-security")
 	w := c.Workspace(In(NeutronSite, GRA))

@@ -27,7 +27,6 @@ func ovhError(status int, message string) faultproxy.Fault {
 	return faultproxy.Answer(status, `{"class": "Client::Error", "message": "`+message+`"}`)
 }
 
-// The outage suite. It covers cases 5 and 9.
 func TestOutageKeepsTheStateAndSparesOtherRegions(t *testing.T) {
 	t.Parallel()
 	type outage = fakecloud.Outage

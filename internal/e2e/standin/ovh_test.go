@@ -13,7 +13,7 @@ import (
 
 var commonCensus = map[string]int{"networks": 1, "subnets": 1, "ports": 1, "routers": 1, "floatingips": 1}
 
-// Cases 1, 18 and 27, with every quirk of a healthy API.
+// With every quirk of a healthy API.
 func TestSiteThroughOVHsAPI(t *testing.T) {
 	c := newOVH(t)
 	c.Fake.SetQuirks(fakecloud.Quirks{NewDenials: 2, Polls: 2, SubOperations: true, TwoInterfaces: true, Lingering: 3})
@@ -41,7 +41,6 @@ func TestSiteThroughOVHsAPI(t *testing.T) {
 	Equal(t, "objects left", hand.Census(), nil)
 }
 
-// Case 9.
 func TestRealDeletionsArePlannedAsCreates(t *testing.T) {
 	c := newOVH(t)
 	hand := c.Hand(GRA)
@@ -58,7 +57,6 @@ func TestRealDeletionsArePlannedAsCreates(t *testing.T) {
 	Equal(t, "objects", hand.Census(), commonCensus)
 }
 
-// Cases 5, 14 and 15.
 func TestTheLostSubnet(t *testing.T) {
 	c := newOVH(t)
 	made := c.Example("vrack")
@@ -109,7 +107,6 @@ func TestTheLostSubnet(t *testing.T) {
 	made.Destroy().OK()
 }
 
-// Case 10.
 func TestImportByTheOfficialProvidersForms(t *testing.T) {
 	c := newOVH(t)
 	made := c.Workspace(In(CommonSite, SBG))
@@ -156,7 +153,6 @@ func TestStateMovesBetweenTheAPIs(t *testing.T) {
 	}
 }
 
-// Case 27.
 func TestWhatTheAPICannotDoIsRefusedAtPlan(t *testing.T) {
 	c := newOVH(t)
 	w := c.Workspace(`
@@ -211,7 +207,6 @@ func TestLostRepliesOnOVH(t *testing.T) {
 	}
 }
 
-// Case 18.
 func TestAnOperationThatOutlastsItsTimeout(t *testing.T) {
 	c := newOVH(t)
 	c.Fake.SetQuirks(fakecloud.Quirks{Polls: 1 << 30})
@@ -222,7 +217,6 @@ func TestAnOperationThatOutlastsItsTimeout(t *testing.T) {
 	Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1})
 }
 
-// Case 22.
 func TestSubnetDeleteWaitsOutAForeignPort(t *testing.T) {
 	c := newOVH(t)
 	hand := c.Hand(GRA)

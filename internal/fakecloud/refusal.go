@@ -1,0 +1,30 @@
+package fakecloud
+
+import (
+	"fmt"
+	"net/http"
+)
+
+// refusal is a Neutron error. The OVHcloud face rewords it.
+type refusal struct {
+	status  int
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Detail  string `json:"detail"`
+}
+
+func refuse(status int, kind, format string, args ...any) *refusal {
+	return &refusal{status: status, Type: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+func conflict(kind, format string, args ...any) *refusal {
+	return refuse(http.StatusConflict, kind, format, args...)
+}
+
+func invalid(format string, args ...any) *refusal {
+	return refuse(http.StatusBadRequest, "InvalidInput", "Invalid input for operation: "+format+".", args...)
+}
+
+func forbidden(rule string) *refusal {
+	return refuse(http.StatusForbidden, "PolicyNotAuthorized", "(rule:%s) is disallowed by policy", rule)
+}
