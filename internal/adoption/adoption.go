@@ -103,11 +103,7 @@ func (a *Adoption) pins(s survey.Survey, chosen []cloud.Object) []cloud.Object {
 }
 
 func (a *Adoption) declare(s survey.Survey, object cloud.Object, typeName, suffix string) *hclwrite.Body {
-	title := strings.TrimPrefix(survey.Title(object), a.marks.Prefix)
-	if parent, ok := s.Find(object.Parent()); ok && object.Base().Name.Value == "" {
-		title = strings.TrimPrefix(survey.Title(parent), a.marks.Prefix) + " " + title
-	}
-	name := a.names.claim(typeName, title+" "+suffix)
+	name := a.names.claim(typeName, a.title(s, object)+" "+suffix)
 	adopted := Adopted{typeName + "." + name, importid.Format(object)}
 	a.addresses[cloud.RefOf(object)], a.Adopted = adopted.Address, append(a.Adopted, adopted)
 	a.Imports.Import(adopted.Address, adopted.ID)

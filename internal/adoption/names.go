@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"strings"
 
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/survey"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -30,4 +33,22 @@ func (n names) claim(typeName, text string) string {
 	}
 	n[typeName+"."+name] = true
 	return name
+}
+
+var anywhere = strings.NewReplacer(" "+cloud.AnyIPv4, "", " "+cloud.AnyIPv6, " ipv6")
+
+// title is the text to name a resource by. An object without a name is told by its parent and what it does.
+func (a *Adoption) title(s survey.Survey, object cloud.Object) string {
+	plain := func(o cloud.Object) string { return strings.TrimPrefix(survey.Title(o), a.marks.Prefix) }
+	title := plain(object)
+	parent, found := s.Find(object.Parent())
+	if !found || object.Base().Name.Value != "" {
+		return title
+	}
+	for _, ref := range survey.Links(object) {
+		if linked, visible := s.Find(ref); visible {
+			title = strings.ReplaceAll(title, ref.ID, plain(linked))
+		}
+	}
+	return plain(parent) + " " + anywhere.Replace(title)
 }

@@ -16,12 +16,12 @@ type route = cloud.Route
 // Kind describes the resource.
 var Kind = kind.Define(kind.Kind[route]{
 	Doc: "One static route of a router. The router's other routes are left alone.",
-	Fields: append(link.HopFields(func(r *route) *cloud.Hop { return &r.Hop }, field.Immutable|field.Filterable),
+	Fields: append(field.Table[route]{
 		field.Plain(kind.ID, field.Text(field.Word), func(r *route) *string { return &r.ID }, field.Computed|field.Immutable,
 			"`router/destination/next_hop`, since a route has no UUID."),
 		field.Plain("router_id", field.Text(field.UUID), func(r *route) *string { return &r.RouterID }, field.Required|field.Immutable|field.Filterable,
 			"The router's UUID.").Linking(cloud.KindRouter),
-	),
+	}, link.HopFields(func(r *route) *cloud.Hop { return &r.Hop }, field.Immutable|field.Filterable)...),
 	Imports: []kind.Form[route]{{
 		Pattern: "router/destination/next_hop", Parts: []importid.Part{importid.Text, importid.CIDR, importid.Address}, Find: find,
 	}},
