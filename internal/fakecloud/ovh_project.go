@@ -1,7 +1,7 @@
 package fakecloud
 
 import (
-	"cmp" //nolint:gosec // OVHcloud signs with it
+	"cmp"
 	"slices"
 )
 

@@ -1,7 +1,5 @@
 package fakecloud
 
-//nolint:gosec // OVHcloud signs with it
-
 // Outage is how a region's trouble shows in OVHcloud's API. The real answers are not known, so each is a
 // switch. Routes that fail outright are the fault proxy's job.
 type Outage struct {

@@ -1,6 +1,8 @@
 package field
 
 import (
+	"strings"
+
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -33,6 +35,9 @@ func Text(syntax Syntax) Codec[string] {
 		Decode: func(value tftypes.Value) string { return syntax.canonical(AsText(value)) },
 	}
 }
+
+// DNSName is compared without case, as Neutron stores it in lower case.
+var DNSName = Text(Prose).Alike(strings.EqualFold)
 
 // Flag is a boolean.
 var Flag = Codec[bool]{

@@ -2,8 +2,11 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -34,6 +37,9 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 	spec := s.known
 	if s.known = object; err == nil {
 		object, err = m.finish(ctx, s, spec, race, resp)
+	}
+	if err == nil {
+		s.record.Unheeded = m.unheeded(spec, object, &resp.Diagnostics)
 	}
 
 	// From here on the object is in the state, tainted if there was an error.
@@ -109,6 +115,21 @@ func (m *managed[T]) finish(ctx context.Context, s *subject[T], spec T, race tim
 		return s.known, err
 	}
 	return updated, nil
+}
+
+// unheeded finds the arguments that would replace the new object at every apply, because it shows other
+// values than it was given. Neutron without a DNS service, for one, drops a floating IP's name.
+func (m *managed[T]) unheeded(spec, object T, diagnostics *diag.Diagnostics) (names []string) {
+	wanted, shown := m.fields.Encode(spec), m.fields.Encode(cloud.Unmarked(object))
+	for _, f := range m.fields.With(field.Immutable).Without(field.Computed) {
+		if have, visible := shown[f.Name]; visible && !field.Blank(wanted[f.Name]) && !f.Type.Same(wanted[f.Name], have) {
+			names = append(names, f.Name)
+			diagnostics.AddAttributeWarning(path.Root(f.Name), "The cloud did not keep "+f.Name, fmt.Sprintf(
+				"It created %s without the configured value, and a new one would fare no better. The state keeps that value, "+
+					"so nothing is replaced. Take the argument out, or ask the cloud's operator for the feature.", cloud.Label(object)))
+		}
+	}
+	return names
 }
 
 // awaitReady polls only an object that was not ready in the reply. Its first reads may fail.

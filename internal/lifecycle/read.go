@@ -30,6 +30,9 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 			delete(stored, string(m.kind.Label)) // the move did not know the prefix
 		}
 		state := m.refreshed(stored, object)
+		for _, name := range s.record.Unheeded {
+			state[name] = stored[name]
+		}
 		s.anchor(ctx, object)
 		s.learnAliases(ctx, state)
 		s.shelf.NoteInState(object, nil)

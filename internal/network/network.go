@@ -37,7 +37,7 @@ var Kind = kind.Define(kind.Kind[network]{
 			"Whether routers and floating IPs can use it as their way out. Setting it takes an admin."), false),
 		field.Usually(field.Of("transparent_vlan", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.TransparentVLAN }, field.Immutable,
 			"Whether tagged frames pass through."), false),
-		field.Of("dns_domain", field.Text(field.Prose), func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Undone,
+		field.Of("dns_domain", field.DNSName, func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Undone,
 			"The DNS domain of its ports, ending in a dot."),
 		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(n *network) *cloud.Opt[string] { return &n.QoSPolicyID }, field.Undone,
 			"The UUID of its QoS policy."),

@@ -77,6 +77,10 @@ func isAnswer(err error) bool {
 
 // signInFailure tells a rejection, in the service's own words, from an outage.
 func signInFailure(credentials osconfig.Credentials, service string, err error) *cloud.Error {
+	unavailable := func(failure *cloud.Error) *cloud.Error {
+		return cloud.Fail(cloud.NoAnswer, service+" is unavailable", "%v", failure).
+			Adding("Run this again once it answers. If it never has, check its URL in %s.", credentials.Source)
+	}
 	response, answered := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
 	if !answered {
 		failure, ours := errors.AsType[*cloud.Error](err)
@@ -87,7 +91,7 @@ func signInFailure(credentials osconfig.Credentials, service string, err error) 
 			return cloud.Fail(cloud.Denied, service+"'s certificate is not trusted",
 				"%s For a private CA, set cacert (OS_CACERT). The credentials are from %s.", failure.Detail, credentials.Source)
 		}
-		return cloud.Fail(cloud.NoAnswer, service+" is unavailable", "%v", failure)
+		return unavailable(failure)
 	}
 	reply := replyOf(response)
 	var body struct {
@@ -103,7 +107,7 @@ func signInFailure(credentials osconfig.Credentials, service string, err error) 
 			"It answered %d to the %s sign-in from %s.%s Check the user, secret, project and domains there, and that they have not expired.",
 			reply.Status, credentials.Method, credentials.Source, transport.RequestNote(reply))
 	}
-	return cloud.Fail(cloud.NoAnswer, service+" is unavailable", "%v", transport.Unusable(response.Method+" "+response.URL, reply))
+	return unavailable(transport.Unusable(response.Method+" "+response.URL, reply))
 }
 
 func replyOf(response gophercloud.ErrUnexpectedResponseCode) *transport.Reply {

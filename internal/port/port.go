@@ -58,7 +58,7 @@ var Kind = kind.Define(kind.Kind[port]{
 			"What the port is attached to. Usually left to the service that attaches it."),
 		field.Of("device_owner", field.Text(field.Prose), func(p *port) *cloud.Opt[string] { return &p.DeviceOwner }, field.Filterable|field.Implied,
 			"The kind of thing it is attached to, such as `compute:nova`."),
-		field.Of("dns_name", field.Text(field.Prose), func(p *port) *cloud.Opt[string] { return &p.DNSName }, field.Undone|field.Filterable, "The port's host name."),
+		field.Of("dns_name", field.DNSName, func(p *port) *cloud.Opt[string] { return &p.DNSName }, field.Undone|field.Filterable, "The port's host name."),
 		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(p *port) *cloud.Opt[string] { return &p.QoSPolicyID }, field.Undone,
 			"The UUID of its QoS policy."),
 		field.Usually(field.Of("vnic_type", field.Text(field.Word), func(p *port) *cloud.Opt[string] { return &p.VNICType }, 0,

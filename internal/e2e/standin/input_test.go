@@ -1,11 +1,16 @@
 package standin
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
 	"terraform-provider-holdfast/internal/fakecloud"
+	"terraform-provider-holdfast/internal/faultproxy"
 	. "terraform-provider-holdfast/internal/testbed"
 )
 
@@ -96,4 +101,36 @@ func TestNoSecretInLogsErrorsOrState(t *testing.T) {
 				fakecloud.Password, fakecloud.ApplicationSecret, fakecloud.ConsumerKey, fakecloud.ClientSecret, fakecloud.AccessToken)
 		})
 	}
+}
+
+// withDNS gives a collection one DNS attribute, which is stored as the given value whatever was sent.
+func withDNS(collection, attribute, stored string) faultproxy.Rule {
+	sent := regexp.MustCompile(`,"` + attribute + `":"[^"]*"`)
+	return faultproxy.Rule{Pattern: "/v2.0/" + collection, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(sent.ReplaceAll(body, nil)))
+		faultproxy.Rewrite(func(reply []byte) []byte {
+			return bytes.ReplaceAll(reply, []byte(`"project_id":`), fmt.Appendf(nil, `%q: %q, "project_id":`, attribute, stored))
+		})(w, r, next)
+	}}
+}
+
+// Both are what real Neutron does with its DNS extension on and no DNS service behind it.
+func TestValuesThatTheCloudRespellsOrDropsReplaceNothing(t *testing.T) {
+	c := newNeutron(t)
+	c.Add(withDNS("networks", "dns_domain", "example.org."))
+	c.Add(withDNS("ports", "dns_name", "web"))
+	c.Add(withDNS("floatingips", "dns_name", "www"))
+	c.Add(withDNS("floatingips", "dns_domain", ""))
+	w := c.Workspace(`resource "holdfast_network" "n" { dns_domain = "Example.org." }
+		resource "holdfast_port" "p" {
+		  network_id = holdfast_network.n.id
+		  dns_name   = "Web"
+		}
+		resource "holdfast_floating_ip" "f" {
+		  dns_name   = "WWW"
+		  dns_domain = "example.org."
+		}`)
+	Lacks(t, w.Converge().Warns("[holdfast_floating_ip.f] The cloud did not keep dns_domain").Warnings, "dns_name")
+	w.Edit(`dns_name   = "WWW"`, `description = "changed"`).Converge().Does("holdfast_floating_ip.f", "update")
 }
