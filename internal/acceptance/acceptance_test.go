@@ -1,4 +1,4 @@
-// Package acceptance has the tests on terraform-plugin-testing, and those that guard the state format.
+// Package acceptance has the tests on terraform-plugin-testing, and those that move states in through the protocol.
 package acceptance
 
 import (

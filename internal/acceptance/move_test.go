@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-holdfast/internal/catalog"
+	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
 	"terraform-provider-holdfast/internal/provider"
 	. "terraform-provider-holdfast/internal/testbed"
@@ -63,7 +64,7 @@ func TestStatesThatThePeersWroteMoveWhole(t *testing.T) {
 			}
 		}
 	}
-	Equal(t, "kinds in the fixtures", len(kinds), len(catalog.Kinds))
+	Equal(t, "kinds in the fixtures", len(kinds), len(cloud.Where(catalog.Kinds, func(entry catalog.Entry) bool { return len(entry.MovesFrom()) > 0 })))
 }
 
 // These states are written from the OVH provider's schemas, and not by it.

@@ -82,7 +82,7 @@ func (a *app) adopt(ctx context.Context, where scope, force bool) error {
 	if err := cmp.Or(a.dir.Write(adoptedFile, adopted.Config.Formatted()), a.dir.Write(importsFile, adopted.Imports.Formatted())); err != nil {
 		return err
 	}
-	a.say("Wrote %d resources to %s, and their import blocks to %s.", len(adopted.Adopted), adoptedFile, importsFile)
+	a.say("Wrote %s to %s, and the import blocks to %s.", counted(len(adopted.Adopted), "resource"), adoptedFile, importsFile)
 	if required := module.Requirements(); required != nil && required.Body.Attributes["holdfast"] == nil {
 		a.say("Add `holdfast = %s` to required_providers.", hclgen.Source)
 	}

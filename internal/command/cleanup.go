@@ -78,10 +78,10 @@ func (a *app) cleanup(ctx context.Context, flags cleanupFlags) error {
 		err = fmt.Errorf("nothing was deleted: %s is in the way, as %s; remove it, or mark it too", cloud.Label(all.Blockers[0].Object), all.Blockers[0].Reason)
 	case len(all.Delete) == 0:
 		a.say("Found nothing to delete.")
-	case flags.yes || flags.delete && a.confirm(fmt.Sprintf("Delete these %d objects?", len(all.Delete))):
+	case flags.yes || flags.delete && a.confirm("Delete "+counted(len(all.Delete), "object")+"?"):
 		deleted, failure := a.remove(ctx, found.env, all.Delete)
 		result.Deleted, err = result.Delete[:deleted], failure
-		a.say("Deleted %d of %d objects.", deleted, len(all.Delete))
+		a.say("Deleted %d of %s.", deleted, counted(len(all.Delete), "object"))
 	default:
 		complete = complete && !flags.delete
 		a.say("Nothing was deleted. To delete, add --delete, or --yes where nobody can be asked.")

@@ -51,6 +51,14 @@ func (c console) table(rows [][]string) {
 	}
 }
 
+// counted is a number with its noun, such as "1 object" or "2 objects".
+func counted(number int, noun string) string {
+	if number != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(number, " ", noun)
+}
+
 func printable(text string) string {
 	if strings.ContainsFunc(text, func(letter rune) bool { return !strconv.IsPrint(letter) }) {
 		return strconv.Quote(text)

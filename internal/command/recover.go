@@ -80,7 +80,7 @@ func partly(recovered int, err error) error {
 	if recovered == 0 {
 		return err
 	}
-	return fmt.Errorf("%w\n\n%s has the %d import blocks found so far", err, recoveredFile, recovered)
+	return fmt.Errorf("%w\n\n%s has the %s found so far", err, recoveredFile, counted(recovered, "import block"))
 }
 
 func (a *app) tellRecovery(recovered, open []recovery.Match) {
@@ -98,7 +98,7 @@ func (a *app) tellRecovery(recovered, open []recovery.Match) {
 		}
 	}
 	if len(recovered) > 0 {
-		a.say("Wrote %d import blocks to %s.\nNext: `%s plan`, then `%[3]s apply`.", len(recovered), recoveredFile, a.dir.Name())
+		a.say("Wrote %s to %s.\nNext: `%s plan`, then `%[3]s apply`.", counted(len(recovered), "import block"), recoveredFile, a.dir.Name())
 	} else if len(open) == 0 {
 		a.say("The plan creates nothing that exists already.")
 	}
