@@ -56,7 +56,7 @@ func TestAdopt(t *testing.T) {
 	w.Holdfast("adopt").OK()
 	config := w.Read("adopted.tf")
 	Contains(t, config, `resource "holdfast_network" "cafe_gra11_2"`, `"$${var.x} %%{if}"`, "network_id = holdfast_existing_network.theirs_gra11.id",
-		"external_network = holdfast_existing_network.ext_net_sbg7.id", "port_id = holdfast_port.second_sbg7.id", `"site_ingress_tcp_22_gra11"`)
+		"external_network = holdfast_existing_network.ext_net_sbg7.id", "port_id = holdfast_port.second_sbg7.id", `"site_ingress_6_22_sbg7"`)
 	Equal(t, "ports", strings.Count(config, `resource "holdfast_port"`), 3)
 	Equal(t, "UUIDs outside filters", regexp.MustCompile(`(?m)^[^{]*"[0-9a-f]{8}-.*$`).FindAllString(regexp.MustCompile("filter = .*").ReplaceAllString(config, ""), -1), nil)
 	w.Run("fmt", "-check", "adopted.tf", "adopted_imports.tf").OK()

@@ -114,7 +114,7 @@ func (c *Client) attempt(request *http.Request) (reply *Reply, err error) {
 		return nil, networkFailure(request, err, true)
 	}
 	if len(body) > MaxReplyBytes {
-		return nil, cloud.Fail(cloud.NoAnswer, causeTooLarge, "%s answered with more than %d MiB.", Describe(request), MaxReplyBytes>>20)
+		return nil, cloud.Fail(cloud.NoAnswer, causeTooLarge, "%s answered with more than %d MiB.", describe(request), MaxReplyBytes>>20)
 	}
 	return &Reply{Status: response.StatusCode, Header: response.Header, Body: body}, nil
 }

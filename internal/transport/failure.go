@@ -21,7 +21,7 @@ const CauseUntrusted = "its certificate is not trusted"
 const causeTooLarge = "its answer is too large"
 
 func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
-	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", Describe(request), err).WithFate(cloud.Dropped)
+	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", describe(request), err).WithFate(cloud.Dropped)
 	if !sent {
 		failure.Cause = "it cannot be reached"
 	}

@@ -3,6 +3,7 @@ package transport
 import (
 	"cmp"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -10,7 +11,7 @@ import (
 
 // logExchange logs neither headers nor bodies, which is where every secret travels.
 func logExchange(request *http.Request, reply *Reply, err error, took time.Duration) {
-	fields := map[string]any{"request": Describe(request), "duration_ms": took.Milliseconds()}
+	fields := map[string]any{"request": request.Method + " " + request.URL.Redacted(), "duration_ms": took.Milliseconds()}
 	if err != nil {
 		fields["error"] = err.Error()
 	} else {
@@ -19,9 +20,10 @@ func logExchange(request *http.Request, reply *Reply, err error, took time.Durat
 	tflog.Debug(request.Context(), "HTTP request", fields)
 }
 
-// Describe names a request without any password in its URL.
-func Describe(request *http.Request) string {
-	return request.Method + " " + request.URL.Redacted()
+// describe names a request in a message: without a password, and without the query, which can be long.
+func describe(request *http.Request) string {
+	address, _, _ := strings.Cut(request.URL.Redacted(), "?")
+	return request.Method + " " + address
 }
 
 func requestID(reply *Reply) string {

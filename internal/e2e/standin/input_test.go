@@ -64,7 +64,8 @@ func TestACloudWithoutExtensions(t *testing.T) {
 	w := c.Workspace(In(NeutronSite, GRA))
 	w.Converge().Quiet()
 	for _, request := range c.Drain() {
-		Lacks(t, request.Path+request.Body, "tags", "port_security", "dns_name\"", "dns_domain")
+		// Neutron ignores the fields that a list asks for and that it does not have.
+		Lacks(t, regexp.MustCompile(`fields=[^&]*`).ReplaceAllString(request.Path, "")+request.Body, "tags", "port_security", "dns_name\"", "dns_domain")
 	}
 	w.Write("more.tf", `resource "holdfast_network" "tagged" { tags = ["a"] }
 		resource "holdfast_network" "open" { port_security_enabled = false }`)
