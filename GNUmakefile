@@ -8,7 +8,7 @@ ONLY ?= .
 TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
-.PHONY: help build install snapshot demo test test-ovh test-race test-peers testacc testacc-ovh simulate bench lint docs
+.PHONY: help build install snapshot demo test test-race test-peers testacc testacc-ovh simulate bench lint docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
@@ -29,9 +29,6 @@ demo: ## Take a region down on the fake cloud, and watch the state hold
 
 test: ## Run all tests on the fake cloud
 	$(FIND_CLI) $(TEST) ./...
-
-test-ovh: ## Run only the stories that need the fake cloud, as for a second CLI
-	$(FIND_CLI) $(TEST) ./internal/e2e/standin
 
 test-race: ## Run the in-process tests with the race detector, which needs a C compiler
 	go test -count=1 -race ./internal/contract ./internal/transport
