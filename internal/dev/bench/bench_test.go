@@ -89,9 +89,14 @@ func watchMemory(dir string, done <-chan struct{}) (megabytes int) {
 
 // race runs the contenders in turn, and prints each one's median run.
 func race(what string, runs int, contenders []contender, args ...string) {
+	raceRounds(what, slices.Repeat([][]contender{contenders}, runs), args...)
+}
+
+func raceRounds(what string, rounds [][]contender, args ...string) {
+	contenders, runs := rounds[0], len(rounds)
 	measures := make([][]measure, len(contenders))
-	for range runs {
-		for i, c := range contenders {
+	for _, round := range rounds {
+		for i, c := range round {
 			measures[i] = append(measures[i], c.once(args...))
 		}
 	}
@@ -110,10 +115,21 @@ var (
 	destroy = []string{"destroy", "-auto-approve"}
 )
 
+// BenchmarkApply takes new projects for each run. One run is too noisy for so close a race.
+func BenchmarkApply(b *testing.B) {
+	rounds := make([][]contender, 3)
+	for i := range rounds {
+		rounds[i] = []contender{ours(project(b), workload.Pairs(100)), peer(project(b), workload.Pairs(100))}
+	}
+	raceRounds("200: apply", rounds, apply...)
+}
+
 func Benchmark200(b *testing.B) {
 	config := workload.Pairs(100)
 	both := []contender{ours(project(b), config), peer(project(b), config)}
-	race("200: apply", 1, both, apply...)
+	for _, one := range both {
+		one.Apply().OK()
+	}
 	race("200: plan", 5, both, "plan")
 	race("200: plan -refresh=false", 5, both, "plan", "-refresh=false")
 	holdfast := both[0]
