@@ -75,6 +75,11 @@ func Fail(class Class, cause, format string, args ...any) *Error {
 	return &Error{Class: class, Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
+// Unfinished is work that is still under way. It is what the user reads if the wait for it runs out.
+func Unfinished(cause string) *Error {
+	return Fail(NotReady, cause, "").Adding("A longer wait can be set in `timeouts`.")
+}
+
 // About blames an argument.
 func (e *Error) About(attribute string) *Error {
 	blamed := *e

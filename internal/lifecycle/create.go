@@ -148,7 +148,7 @@ func (s *subject[T]) awaitReady(ctx context.Context) error {
 			cloud.MetaOf(&object).Description = s.known.Base().Description
 		}
 		if s.known = object; object.Base().Building {
-			return cloud.Fail(cloud.NotReady, "it is still being built", "")
+			return cloud.Unfinished("it is still being built")
 		}
 		return nil
 	})

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -68,10 +69,16 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 	if err != nil || proved || !s.env.Session.Backend.Traits().Eventual {
 		return err
 	}
-	return pace.Await(ctx, 0, func() error {
+	// Unlike Await, this gives up at once on a region that is known to be down.
+	return pace.Retry(ctx, func(err error) time.Duration {
+		if cloud.Is(err, cloud.NotReady) {
+			return math.MaxInt64
+		}
+		return s.patience(race, 0)(err)
+	}, func() error {
 		_, verdict := s.observeNow(ctx)
 		if verdict.State == presence.Present {
-			return cloud.Fail(cloud.NotReady, "it is still being deleted", "")
+			return cloud.Unfinished("it is still being deleted")
 		}
 		return unlessGone(verdict)
 	})

@@ -29,7 +29,7 @@ func (o wireOperation) resource(action string) string {
 	return id
 }
 
-var errUnfinished = cloud.Fail(cloud.NotReady, "OVHcloud has not finished it in time", "")
+var errUnfinished = cloud.Unfinished("OVHcloud has not finished it in time")
 
 // poll repeats check with backoff for as long as the resource's timeout allows, through passing faults.
 // Whatever ends it early, the write that is being waited for may still be running.

@@ -178,7 +178,10 @@ func TestWhatTheAPICannotDoIsRefusedAtPlan(t *testing.T) {
 		{"= []", `= ["9.9.9.9"]`}:                                                                      "without a gateway",
 		{"enable_gateway  = false", `host_routes = [{destination="10.9.0.0/24",next_hop="10.0.0.9"}]`}: "cannot change host_routes",
 	} {
-		w.Copy(c).Edit(change[0], change[1]).Plan().Fails(refusal, `api = "openstack"`)
+		refused := w.Copy(c).Edit(change[0], change[1]).Plan().Fails(refusal, `api = "openstack"`)
+		if refusal == "has no tags" {
+			refused.Fails("name_prefix works")
+		}
 	}
 	w.Write("more.tf", `resource "holdfast_port" "p" { network_id = holdfast_network.n.id }
 		resource "holdfast_security_group" "g" {}
@@ -211,7 +214,7 @@ func TestAnOperationThatOutlastsItsTimeout(t *testing.T) {
 	c := newOVH(t)
 	c.Fake.SetQuirks(fakecloud.Quirks{Polls: 1 << 30})
 	w := c.Workspace(`resource "holdfast_network" "n" { timeouts = { create = "3s" } }`)
-	w.Apply().Fails("has not finished it in time", "tainted")
+	w.Apply().Fails("has not finished it in time", "tainted", "A longer wait can be set")
 	c.Fake.SetQuirks(fakecloud.Quirks{})
 	w.Converge().Does("holdfast_network.n", "replace")
 	Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1})
