@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/survey"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // names are the addresses in use.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"time"
 
-	"terraform-provider-holdfast/internal/cloud"
-
 	"github.com/cenkalti/backoff/v5"
+
+	"terraform-provider-holdfast/internal/cloud"
 )
 
 // Pace is how long a region may stay silent before it counts as down: the provider's outage_timeout.

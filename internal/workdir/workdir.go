@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-holdfast/internal/cloud"
-
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"terraform-provider-holdfast/internal/cloud"
 )
 
 // Dir is a root module.
