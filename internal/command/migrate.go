@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -79,7 +78,7 @@ func (a *app) migrate(ctx context.Context, yes bool) error {
 	return finish(a.console, result, result.Applied)
 }
 
-// writeMigration gives each new file the permissions of the file that its text comes from.
+// writeMigration gives each new file the permissions of the files that its text comes from.
 func (a *app) writeMigration(plan migration.Rewrite, inPlace bool) error {
 	files := maps.Clone(plan.Rewritten)
 	maps.Copy(files, plan.Added)
@@ -87,7 +86,7 @@ func (a *app) writeMigration(plan migration.Rewrite, inPlace bool) error {
 		if err := a.dir.Remove(name + proposalEnding); err != nil {
 			return err
 		}
-		if err := a.dir.WriteLike(name+proposalEnding, files[name], cmp.Or(plan.Models[name], name)); err != nil {
+		if err := a.dir.WriteLike(name+proposalEnding, files[name], plan.Models[name]...); err != nil {
 			return err
 		}
 	}

@@ -39,8 +39,8 @@ type Change struct {
 type Rewrite struct {
 	Rewritten map[string][]byte
 	Added     map[string][]byte
-	// Models has, for an added file with a copy of credentials, the file that those are in.
-	Models  map[string]string
+	// Models has, for a file that is written, the files whose text or credentials it holds.
+	Models  map[string][]string
 	Changes []Change
 	// Notes are what needs a person's attention.
 	Notes []string
@@ -67,7 +67,7 @@ type migration struct {
 
 // Plan works out the migration of a root module and the local modules that it calls. It writes nothing.
 func Plan(dir workdir.Dir, state []workdir.Instance) (Rewrite, error) {
-	m := &migration{Rewrite: Rewrite{Rewritten: map[string][]byte{}, Added: map[string][]byte{}, Models: map[string]string{}}, state: state}
+	m := &migration{Rewrite: Rewrite{Rewritten: map[string][]byte{}, Added: map[string][]byte{}, Models: map[string][]string{}}, state: state}
 	if err := m.load(dir, ".", ""); err != nil {
 		return Rewrite{}, err
 	}
@@ -218,7 +218,7 @@ func (mod *module) rewrite() error {
 	provider := mod.provide(edited)
 	for i, file := range mod.files {
 		if text := (hclgen.File{File: edited[i]}).Formatted(); !bytes.Equal(text, hclwrite.Format(file.Source)) {
-			mod.Rewritten[file.Name] = withLineEnds(text, file.Source)
+			mod.Rewritten[file.Name], mod.Models[file.Name] = withLineEnds(text, file.Source), []string{file.Name}
 		}
 	}
 	if mod.used {

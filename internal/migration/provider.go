@@ -97,7 +97,8 @@ func (mod *module) provide(files []*hclwrite.File) hclgen.File {
 			for _, block := range file.Body().Blocks() {
 				alias := strings.Trim(text(block.Body(), "alias"), `"`)
 				if block.Type() == "provider" && slices.Equal(block.Labels(), []string{peer}) && !aliases[alias] {
-					aliases[alias], mod.Models[filepath.Join(mod.folder, ProviderFile)] = true, mod.files[i].Name
+					name := filepath.Join(mod.folder, ProviderFile)
+					aliases[alias], mod.Models[name] = true, append(mod.Models[name], mod.files[i].Name)
 					translate(own, peer, block.Body(), mod.ovhProject())
 				}
 			}

@@ -55,13 +55,20 @@ func (d Dir) CheckFree(names ...string) error {
 }
 
 // Write writes a file, whether or not it exists.
-func (d Dir) Write(name string, content []byte) error { return d.WriteLike(name, content, name) }
+func (d Dir) Write(name string, content []byte) error { return d.WriteLike(name, content) }
 
-// WriteLike gives a new file the permissions of the model, if that exists: it may hold a password.
-func (d Dir) WriteLike(name string, content []byte, model string) error {
-	mode := os.FileMode(0o644)
-	if info, err := os.Stat(d.locate(model)); err == nil {
-		mode = info.Mode().Perm()
+// WriteLike gives a new file only the permissions that all its models have: it may hold their passwords.
+func (d Dir) WriteLike(name string, content []byte, models ...string) error {
+	mode := os.ModePerm
+	if len(models) == 0 {
+		mode = 0o644
+	}
+	for _, model := range models {
+		info, err := os.Stat(d.locate(model))
+		if err != nil {
+			return err
+		}
+		mode &= info.Mode()
 	}
 	return os.WriteFile(d.locate(name), content, mode)
 }

@@ -74,6 +74,8 @@ func TestMigrateKeepsAPasswordAsPrivateAsItWas(t *testing.T) {
 	w := newNeutron(t).Workspace(`provider "openstack" { password = "secret" }
 		resource "openstack_networking_network_v2" "n" {}`)
 	w.UseProviders(map[string]string{"hashicorp/openstack": w.Dir}) // which only has to be found
+	w.Write("public.tf", `provider "openstack" { alias = "public" }`)
+	Must(t, os.Chmod(filepath.Join(w.Dir, "public.tf"), 0o644)) //nolint:gosec // the point of the test
 	private := func(names ...string) {
 		for _, name := range names {
 			info, err := os.Stat(filepath.Join(w.Dir, name))
