@@ -104,7 +104,7 @@ func (s *subject[T]) sameTarget(ctx context.Context, reference kind.Reference, s
 	}
 	resolved, err := target.Resolve(ctx, s.region, spelling)
 	if err == nil && id == "" {
-		err = cloud.Fail(cloud.NoAnswer, "the state lacks the UUID", "").Adding("Plan again with a refresh, while the region answers.")
+		err = cloud.Fail(cloud.NoAnswer, "the state lacks the UUID", "A refresh in a region that answers fills it in.")
 	}
 	if err != nil {
 		return false, cloud.Evidence(err).About(reference.Attribute).Adding(
