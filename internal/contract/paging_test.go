@@ -23,10 +23,9 @@ func TestPaging(t *testing.T) {
 	}
 	paged := func(faults ...faultproxy.Rule) ([]cloud.Router, error) {
 		c.Heal()
-		c.Add(faultproxy.Rule{Pattern: "limit=", Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		c.Add(faultproxy.Rule{Pattern: "limit=", Fault: faultproxy.Before(func(r *http.Request) {
 			r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=500", "limit=2", 1)
-			next.ServeHTTP(w, r)
-		}})
+		})})
 		for _, rule := range faults {
 			c.Add(rule)
 		}
@@ -43,10 +42,9 @@ func TestPaging(t *testing.T) {
 	Equal(t, "pages", len(Sent(c.Drain(), http.MethodGet, "routers")), 3)
 	Equal(t, "requests to the other host", elsewhere.Drain(), nil)
 
-	listed, err = paged(faultproxy.Rule{Pattern: "marker=", Times: 1, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	listed, err = paged(faultproxy.Rule{Pattern: "marker=", Times: 1, Fault: faultproxy.Before(func(r *http.Request) {
 		hand.Try(http.MethodDelete, "routers/"+r.URL.Query().Get("marker"), "")
-		next.ServeHTTP(w, r)
-	}})
+	})})
 	Must(t, err)
 	Equal(t, "routers after the marker was deleted", len(listed), 4)
 
@@ -56,10 +54,9 @@ func TestPaging(t *testing.T) {
 	Must(t, err)
 	Equal(t, "routers behind an empty first page", len(listed), 2)
 
-	_, err = paged(faultproxy.Rule{Pattern: "marker=", Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	_, err = paged(faultproxy.Rule{Pattern: "marker=", Fault: faultproxy.Before(func(r *http.Request) {
 		r.URL.RawQuery = "limit=2"
-		next.ServeHTTP(w, r)
-	}})
+	})})
 	class(t, "a list that loops", err, cloud.NoAnswer)
 	Contains(t, err.Error(), "does not end")
 

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,14 +13,8 @@ import (
 	. "terraform-provider-holdfast/internal/testbed"
 )
 
-// target is an object made by hand, with every ID that must import it.
-type target struct {
-	address, uuid string
-	forms         []string
-}
-
 // buildSite makes NeutronSite without the provider, in the region that is not the default.
-func buildSite(c *Cloud) []target {
+func buildSite(c *Cloud) (uuids map[string]string, spellings Spellings) {
 	hand := c.Hand(SBG)
 	network := hand.Create("networks", `"name": "site"`).ID()
 	subnet := hand.Create("subnets", `"name": "site", "network_id": %q, "ip_version": 4, "cidr": "10.1.0.0/24",
@@ -36,55 +32,47 @@ func buildSite(c *Cloud) []target {
 	share := hand.Create("rbac-policies", `"object_type": "network", "object_id": %q, "action": "access_as_shared", "target_tenant": "0123456789abcdef0123456789abcdef"`, network).ID()
 
 	address, route := ip.Text("floating_ip_address"), router+"/10.9.0.0/24/10.1.0.9"
-	byUUID := func(name, uuid string, more ...string) target {
-		return target{"holdfast_" + name, uuid, append([]string{uuid, "SBG7/" + uuid}, more...)}
+	uuids, spellings = map[string]string{}, Spellings{}
+	add := func(name, uuid string, forms ...string) {
+		uuids["holdfast_"+name], spellings["holdfast_"+name] = uuid, forms
 	}
-	return []target{
-		byUUID("network.SBG7", network, "SBG7/site", c.ProjectID+"/SBG7/"+network, " sbg7/"+strings.ToUpper(network)+" "),
-		byUUID("subnet.SBG7", subnet, "SBG7/site", "SBG7/site/10.1.0.0/24", c.ProjectID+"/"+network+"/"+subnet),
-		{"holdfast_subnet.SBG7_v6", six, []string{"SBG7/" + network + "/2001:DB8:0::/64"}},
-		byUUID("router.SBG7", router, "SBG7/site", c.ProjectID+"/"+router),
-		byUUID("router_interface.SBG7", attached, "SBG7/"+router+"/"+subnet, "SBG7/site/site", c.ProjectID+"/SBG7/"+router+"/"+attached),
-		{"holdfast_router_interface.SBG7_v6", attachedSix, []string{"SBG7/site/2001:db8::/64"}},
-		{"holdfast_router_route.SBG7", route, []string{route, "SBG7/" + route, "SBG7/site/10.9.0.0/24/10.1.0.9", router + "-route-10.9.0.0/24-10.1.0.9"}},
-		byUUID("security_group.SBG7", group, "SBG7/site"),
-		byUUID("security_group_rule.SBG7", rule),
-		byUUID("port.SBG7", port, "SBG7/site"),
-		{"holdfast_port.SBG7_b", second, []string{second}},
-		byUUID("floating_ip.SBG7", ip.ID(), "SBG7/"+address, c.ProjectID+"/"+address),
-		{"holdfast_floating_ip.SBG7_b", bound, []string{bound}},
-		byUUID("floating_ip_association.SBG7", ip.ID(), "SBG7/"+address),
-		byUUID("network_share.SBG7", share, "SBG7/site/0123456789abcdef0123456789abcdef"),
+	byUUID := func(name, uuid string, more ...string) {
+		add(name, uuid, append([]string{uuid, "SBG7/" + uuid}, more...)...)
 	}
-}
-
-func importBlocks(targets []target, form int) string {
-	var blocks strings.Builder
-	for _, target := range targets {
-		fmt.Fprintf(&blocks, "import {\n to = %s\n id = %q\n}\n", target.address, target.forms[form%len(target.forms)])
-	}
-	return blocks.String()
+	byUUID("network.SBG7", network, "SBG7/site", c.ProjectID+"/SBG7/"+network, " sbg7/"+strings.ToUpper(network)+" ")
+	byUUID("subnet.SBG7", subnet, "SBG7/site", "SBG7/site/10.1.0.0/24", c.ProjectID+"/"+network+"/"+subnet)
+	add("subnet.SBG7_v6", six, "SBG7/"+network+"/2001:DB8:0::/64")
+	byUUID("router.SBG7", router, "SBG7/site", c.ProjectID+"/"+router)
+	byUUID("router_interface.SBG7", attached, "SBG7/"+router+"/"+subnet, "SBG7/site/site", c.ProjectID+"/SBG7/"+router+"/"+attached)
+	add("router_interface.SBG7_v6", attachedSix, "SBG7/site/2001:db8::/64")
+	add("router_route.SBG7", route, route, "SBG7/"+route, "SBG7/site/10.9.0.0/24/10.1.0.9", router+"-route-10.9.0.0/24-10.1.0.9")
+	byUUID("security_group.SBG7", group, "SBG7/site")
+	byUUID("security_group_rule.SBG7", rule)
+	byUUID("port.SBG7", port, "SBG7/site")
+	add("port.SBG7_b", second, second)
+	byUUID("floating_ip.SBG7", ip.ID(), "SBG7/"+address, c.ProjectID+"/"+address)
+	add("floating_ip.SBG7_b", bound, bound)
+	byUUID("floating_ip_association.SBG7", ip.ID(), "SBG7/"+address)
+	byUUID("network_share.SBG7", share, "SBG7/site/0123456789abcdef0123456789abcdef")
+	return uuids, spellings
 }
 
 func TestImportByEveryForm(t *testing.T) {
 	c := newCloud(t)
-	targets, uuids := buildSite(c), map[string]string{}
-	for _, target := range targets {
-		uuids[target.address] = target.uuid
-	}
-	for form := range 5 {
+	uuids, spellings := buildSite(c)
+	for form, ids := range spellings.Rounds() {
 		t.Run(fmt.Sprint("form ", form), func(t *testing.T) {
 			t.Parallel()
 			own := c.Fork(t)
-			w := own.Workspace(In(NeutronSite, SBG) + importBlocks(targets, form))
+			w := own.Workspace(In(NeutronSite, SBG) + Imports(ids))
 			w.Apply().Quiet().Only("import")
 			Equal(t, "IDs", w.IDs(), uuids)
 
 			w.Configure(In(NeutronSite, SBG))
-			fresh := cloud.Where(targets, func(target target) bool { return form < len(target.forms) })
-			w.Run(append([]string{"state", "rm"}, cloud.Each(fresh, func(target target) string { return target.address })...)...).OK()
-			for _, target := range fresh {
-				w.Import(target.address, target.forms[form]).OK()
+			untried := cloud.Where(slices.Sorted(maps.Keys(ids)), func(address string) bool { return form < len(spellings[address]) })
+			w.Run(append([]string{"state", "rm"}, untried...)...).OK()
+			for _, address := range untried {
+				w.Import(address, ids[address]).OK()
 			}
 			w.Plan().Clean()
 			Equal(t, "IDs", w.IDs(), uuids)
@@ -94,7 +82,7 @@ func TestImportByEveryForm(t *testing.T) {
 	}
 	t.Run("generated configuration", func(t *testing.T) {
 		t.Parallel()
-		w := c.Fork(t).Workspace(importBlocks(targets, 1))
+		w := c.Fork(t).Workspace(Imports(spellings.Rounds()[1]))
 		w.Plan("-generate-config-out=generated.tf").Only("import")
 		Contains(t, w.Read("generated.tf"), `ip_address = "10.1.0.20"`, `ip_address = "2001:db8::f816:3eff:`)
 		w.Converge().Only("import")
@@ -121,9 +109,7 @@ func TestImportInterfaces(t *testing.T) {
 	// This Neutron has no agents for HA or distributed routers, so the proxy renames the owner.
 	owned := func(owner string) {
 		c.Heal()
-		c.Add(faultproxy.Rule{Fault: faultproxy.Rewrite(func(body []byte) []byte {
-			return []byte(strings.ReplaceAll(string(body), `"network:router_interface"`, `"`+owner+`"`))
-		})})
+		c.Add(faultproxy.Rule{Fault: faultproxy.Replace(`"network:router_interface"`, `"`+owner+`"`)})
 	}
 	for _, owner := range []string{"network:router_gateway", "network:router_ha_interface"} {
 		owned(owner)

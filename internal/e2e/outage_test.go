@@ -109,7 +109,7 @@ func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 	moved.Plan("-replace=holdfast_subnet.s").Fails("would move to another region", "Set `region`")
 
 	c.Add(faultproxy.Rule{Pattern: "/v3/", Fault: denying.Fault})
-	w.Apply().OK().Does().Warns("Region GRA11 is unverified: Keystone is unavailable")
+	w.Apply().OK().DoesNothing().Warns("Region GRA11 is unverified: Keystone is unavailable")
 	c.Heal()
 
 	// The provider block depends on something that is not known yet.

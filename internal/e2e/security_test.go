@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	. "terraform-provider-holdfast/internal/testbed"
@@ -19,12 +17,12 @@ func TestClusterExample(t *testing.T) {
 		"networks": 1, "subnets": 2, "ports": 14, "routers": 1, "floatingips": 3, "security-groups": 3, "security-group-rules": 21,
 	})
 
-	var imports strings.Builder
-	for address, id := range w.IDs() {
-		fmt.Fprintf(&imports, "import {\n to = %s\n id = \"GRA11/%s\"\n}\n", address, id)
+	ids := w.IDs()
+	for address, id := range ids {
+		ids[address] = "GRA11/" + id
 	}
 	imported := c.Example("cluster").With(w.Env...)
-	imported.Write("imports.tf", imports.String())
+	imported.Write("imports.tf", Imports(ids))
 	imported.Converge().Quiet().Only("import")
 	imported.Edit("delete_default_rules = true", "delete_default_rules = false").Plan().Clean()
 
@@ -86,7 +84,7 @@ func TestRulesAddedByHand(t *testing.T) {
 		return hand.Create("security-group-rules", `"security_group_id": %q, "direction": "ingress", "protocol": "tcp", "port_range_min": %d, "port_range_max": %[2]d`, group, port).ID()
 	}
 	stray, kept := add(3389), add(443)
-	w.Apply().OK().Does().Warns("added outside Holdfast", stray+": ingress tcp 3389 0.0.0.0/0", "remove_unmanaged_rules")
+	w.Apply().OK().DoesNothing().Warns("added outside Holdfast", stray+": ingress tcp 3389 0.0.0.0/0", "remove_unmanaged_rules")
 	Equal(t, "rules", hand.Census()["security-group-rules"], 8)
 
 	// One of the two is taken into the configuration, and must survive the other's removal.
@@ -97,15 +95,4 @@ func TestRulesAddedByHand(t *testing.T) {
 	rules := hand.Get("security-groups/" + group).Text("security_group_rules")
 	Contains(t, rules, `"port_range_min":443`, `"port_range_min":22`, `"direction":"egress"`)
 	Lacks(t, rules, stray)
-}
-
-func TestDeletingAGroupInUseNamesThePorts(t *testing.T) {
-	c := newCloud(t)
-	hand := c.Hand(GRA)
-	w := c.Workspace(`resource "holdfast_security_group" "g" { %s }`, brief(c, "delete"))
-	w.Apply().OK()
-	ids := w.IDs()
-	port := hand.Create("ports", `"name": "db", "network_id": %q, "security_groups": [%q]`, hand.Create("networks", "").ID(), ids["holdfast_security_group.g"])
-	w.Destroy().Fails("in use", port.ID()+` ("db")`)
-	Equal(t, "IDs", w.IDs(), ids)
 }

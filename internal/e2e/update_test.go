@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"net/http"
 	"testing"
 
@@ -111,7 +110,7 @@ func TestPortKeepsItsAddressAndFloatingIP(t *testing.T) {
 	ids, address := w.IDs(), w.State()["holdfast_port.p"].Text("ipv4_addresses.0")
 	w.Edit(hand.External(), "Ext-Net").Plan().Clean()
 	c.Add(denying)
-	w.Plan().OK().Does() // the two spellings are compared offline
+	w.Plan().OK().DoesNothing() // the two spellings are compared offline
 	w.Copy(c).Edit(`"Ext-Net"`, `"Other-Net"`).Plan().Fails("cannot tell whether")
 	c.Heal()
 
@@ -152,9 +151,7 @@ func TestPortArguments(t *testing.T) {
 		Lacks(t, request.Body, "binding:profile", "binding:host_id")
 	}
 	for _, profile := range []string{`{}`, `{"pci_slot": "0000:01"}`} {
-		c.Add(faultproxy.Rule{Fault: faultproxy.Rewrite(func(body []byte) []byte {
-			return bytes.ReplaceAll(body, []byte(`"binding:vnic_type"`), []byte(`"binding:profile": `+profile+`, "binding:vnic_type"`))
-		})})
+		c.Add(faultproxy.Rule{Fault: faultproxy.Replace(`"binding:vnic_type"`, `"binding:profile": `+profile+`, "binding:vnic_type"`)})
 		w.Plan().Clean()
 		c.Heal()
 	}

@@ -1,13 +1,16 @@
 package faultproxy
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -62,12 +65,28 @@ func CutShort(w http.ResponseWriter, r *http.Request, next http.Handler) {
 	Rewrite(func(body []byte) []byte { return body[:len(body)/2] })(w, r, next)
 }
 
-// Delay holds each request back.
-func Delay(delay time.Duration) Fault {
+// Before acts ahead of the server, and may change the request.
+func Before(act func(*http.Request)) Fault {
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		time.Sleep(delay)
+		act(r)
 		next.ServeHTTP(w, r)
 	}
+}
+
+// After acts once the server has answered.
+func After(act func()) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		next.ServeHTTP(w, r)
+		act()
+	}
+}
+
+// Delay holds each request back.
+func Delay(delay time.Duration) Fault { return Before(func(*http.Request) { time.Sleep(delay) }) }
+
+// Replace swaps a text in the real reply for another.
+func Replace(text, other string) Fault {
+	return Rewrite(func(body []byte) []byte { return bytes.ReplaceAll(body, []byte(text), []byte(other)) })
 }
 
 // Rewrite edits the body of the real reply.
@@ -102,10 +121,28 @@ func EmptyNeutron(w http.ResponseWriter, r *http.Request, next http.Handler) {
 	NeutronError(http.StatusNotFound, kind+"NotFound", "It could not be found.")(w, r, next)
 }
 
-// Sometimes applies the fault that choose returns, and none for nil.
-func Sometimes(choose func() Fault) Fault {
+// AtRandom gives one of the faults to a percentage of the requests.
+func AtRandom(seed uint64, percent int, faults ...Fault) Fault {
+	random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // seeded on purpose
+	return ByTurn(func(int) Fault {
+		if random.IntN(100) >= percent {
+			return nil
+		}
+		return faults[random.IntN(len(faults))]
+	})
+}
+
+// ByTurn applies the fault that choose returns, and none for nil. It asks about one request at a time,
+// counting from 1.
+func ByTurn(choose func(turn int) Fault) Fault {
+	var mu sync.Mutex
+	turn := 0
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if fault := choose(); fault != nil {
+		mu.Lock()
+		turn++
+		fault := choose(turn)
+		mu.Unlock()
+		if fault != nil {
 			fault(w, r, next)
 		} else {
 			next.ServeHTTP(w, r)

@@ -8,12 +8,9 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -103,141 +100,6 @@ func (w *world) configure() {
 		possible := (!s.neutronOnly || !w.viaOVH) && !slices.ContainsFunc(s.needs(), func(other string) bool { return !w.wanted[other] })
 		w.wanted[s.name] = possible && rapid.IntRange(0, 6).Draw(w.t, s.name) < 6
 	}
-}
-
-// meddle changes or deletes a managed object by hand, if the cloud allows it.
-func (w *world) meddle() {
-	s := slots[rapid.IntRange(0, len(slots)-1).Draw(w.t, "meddled with")]
-	if stored, ok := w.state[s.name]; ok && s.collection != "" {
-		if path := s.collection + "/" + stored.values.Text("id"); rapid.Bool().Draw(w.t, "deleted") {
-			w.hand.Try(http.MethodDelete, path, "")
-		} else if s.editable == "name" {
-			w.hand.Try(http.MethodPut, path, `{"`+Singular(path)+`": {"name": "meddled"}}`)
-		}
-	}
-}
-
-// disturb makes single requests fail at random, and puts an outage somewhere into the next apply.
-func (w *world) disturb() {
-	status := func(code int) faultproxy.Fault { return faultproxy.Answer(code, "<h1>Error</h1>") }
-	general := []faultproxy.Fault{
-		faultproxy.Reset, faultproxy.AfterCommit(faultproxy.Reset), faultproxy.AfterCommit(status(500)), faultproxy.AfterCommit(faultproxy.Hang),
-		faultproxy.CutShort, status(429), status(503),
-	}
-	late := []faultproxy.Fault{faultproxy.CommitLate(5*time.Second, faultproxy.Reset), faultproxy.CommitLate(40*time.Second, status(504)), status(504)}
-	var mu sync.Mutex
-	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(w.t, "seed"), 0)) //nolint:gosec // seeded on purpose
-	percent := rapid.SampledFrom([]int{0, 10, 30}).Draw(w.t, "percent failing")
-	// One fault at most hits a request. A reset on top of the 40-second commit would outlast outage_timeout,
-	// which the guide to failed writes names as a limit.
-	for pattern, faults := range map[string][]faultproxy.Fault{"^POST /(v2|1.0)": slices.Concat(general, late), "^(GET|PUT|DELETE|POST /v3)": general} {
-		w.proxy.Add(faultproxy.Rule{Pattern: pattern, Fault: faultproxy.Sometimes(func() faultproxy.Fault {
-			mu.Lock()
-			defer mu.Unlock()
-			if random.IntN(100) >= percent {
-				return nil
-			}
-			return faults[random.IntN(len(faults))]
-		})})
-	}
-
-	outage := rapid.SampledFrom([]faultproxy.Fault{nil, faultproxy.EmptyNeutron, faultproxy.Hang, status(404)}).Draw(w.t, "outage")
-	start, length := rapid.IntRange(0, 40).Draw(w.t, "outage start"), rapid.IntRange(1, 200).Draw(w.t, "outage length")
-	vanishes := w.viaOVH && rapid.Bool().Draw(w.t, "vanishes")
-	requests := 0
-	w.proxy.Add(faultproxy.Rule{Region: GRA, Fault: faultproxy.Sometimes(func() faultproxy.Fault {
-		mu.Lock()
-		defer mu.Unlock()
-		requests++
-		down := requests > start && requests <= start+length
-		if w.fake.SetOutage(GRA, fakecloud.Outage{Unlisted: down && vanishes, Hidden: down && vanishes}); !down || vanishes {
-			return nil
-		}
-		return outage
-	})})
-}
-
-// forget takes a slot out of the state, which is right only if its object does not exist.
-func (w *world) forget(s slot) {
-	if id := w.state[s.name].values.Text("id"); s.collection != "" && !strings.HasPrefix(id, "pending") {
-		status, _ := w.hand.Try(http.MethodGet, s.collection+"/"+id, "")
-		Equal(w.t, "status of the "+s.name+" that left the state", status, http.StatusNotFound)
-	}
-	delete(w.state, s.name)
-}
-
-// refresh reports whether everything was verified.
-func (w *world) refresh() (verified bool, _ error) {
-	verified = true
-	for _, s := range slots {
-		if stored, ok := w.state[s.name]; ok {
-			fresh, held, err := w.read(s.typeName(), stored)
-			if verified = verified && !held; err != nil {
-				return false, err
-			} else if fresh.values == nil {
-				w.forget(s)
-			} else {
-				w.state[s.name] = fresh
-			}
-		}
-	}
-	return verified, nil
-}
-
-// apply does what the CLIs do, one resource at a time: refresh, plan, destroy, then create and update.
-func (w *world) apply() error {
-	Must(w.t, w.restart())
-	if _, err := w.refresh(); err != nil {
-		return err
-	}
-	var doomed []slot
-	going := map[string]bool{}
-	for _, s := range slots {
-		stored, present := w.state[s.name]
-		going[s.name] = !present || !w.wanted[s.name] || stored.tainted || slices.ContainsFunc(s.needs(), func(other string) bool { return going[other] })
-		if present && going[s.name] {
-			if _, _, err := w.plan(s.typeName(), stored, nil); err != nil {
-				return err
-			}
-			doomed = append(doomed, s)
-		}
-	}
-	Must(w.t, w.restart())
-	for _, s := range slices.Backward(doomed) {
-		stored := w.state[s.name]
-		if stored.tainted { // whose private state the CLIs drop
-			stored.private = nil
-		}
-		if _, err := w.driver.apply(s.typeName(), stored, instance{private: stored.private}, nil); err != nil {
-			return err
-		}
-		w.forget(s)
-	}
-	var failures error
-	for _, s := range slots {
-		if w.wanted[s.name] && !slices.ContainsFunc(s.needs(), func(other string) bool { return w.state[other].values == nil || w.state[other].tainted }) {
-			failures = errors.Join(failures, w.converge(s))
-		}
-	}
-	return failures
-}
-
-func (w *world) converge(s slot) error {
-	prior, config := w.state[s.name], s.config(w.state, w.edition)
-	planned, replace, err := w.plan(s.typeName(), prior, config)
-	if err != nil || maps.EqualFunc(planned.values, prior.values, field.Equal) {
-		return err
-	}
-	if replace { // its parent was re-created by an apply that then failed
-		prior.tainted = true
-		w.state[s.name] = prior
-		return w.apply()
-	}
-	applied, err := w.driver.apply(s.typeName(), prior, planned, config)
-	if applied.values != nil {
-		w.state[s.name] = applied
-	}
-	return err
 }
 
 func (w *world) checkConverged() {

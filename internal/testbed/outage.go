@@ -56,6 +56,6 @@ func Survives(t *testing.T, site *Workspace, c *Cloud, outage Outage) {
 	if c.Heal(); outage.End != nil {
 		outage.End(c)
 	}
-	w.Plan().Quiet().Does() // with a data source in a check block, the CLI's exit code is 2 even so
+	w.Plan().Quiet().DoesNothing() // with a data source in a check block, the CLI's exit code is 2 even so
 	Equal(t, "objects in GRA11", c.Hand(GRA).Census(), census)
 }

@@ -73,7 +73,13 @@ func (r *Result) Quiet() *Result {
 // Clean asserts a plan with nothing to do and nothing to say.
 func (r *Result) Clean() *Result {
 	r.t.Helper()
-	return r.OK().Quiet().Does()
+	return r.OK().Quiet().DoesNothing()
+}
+
+// DoesNothing asserts that no action is planned.
+func (r *Result) DoesNothing() *Result {
+	r.t.Helper()
+	return r.Does()
 }
 
 // Does asserts all the planned actions: addresses and actions in turn.

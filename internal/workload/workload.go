@@ -62,12 +62,3 @@ resource "holdfast_security_group_rule" "r" {
 }
 `, 30*hundreds, 2*hundreds, 4*hundreds, 44*hundreds)
 }
-
-// Imports is an import block for each address.
-func Imports(ids map[string]string) string {
-	var blocks strings.Builder
-	for address, id := range ids {
-		fmt.Fprintf(&blocks, "import {\n to = %s\n id = %q\n}\n", address, id)
-	}
-	return blocks.String()
-}

@@ -133,7 +133,7 @@ func Benchmark200(b *testing.B) {
 	race("200: plan", 5, both, "plan")
 	race("200: plan -refresh=false", 5, both, "plan", "-refresh=false")
 	holdfast := both[0]
-	race("200 import blocks: plan", 1, []contender{ours(holdfast.Cloud, config+workload.Imports(holdfast.IDs()))}, "plan")
+	race("200 import blocks: plan", 1, []contender{ours(holdfast.Cloud, config+Imports(holdfast.IDs()))}, "plan")
 	hanging := holdfast.Cloud.Fork(b)
 	hanging.Add(faultproxy.Rule{Region: GRA, Fault: faultproxy.Hang})
 	race("200 in a region that hangs: plan", 1, []contender{{holdfast.Copy(hanging), holdfast.name}}, "plan")

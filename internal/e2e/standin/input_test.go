@@ -1,16 +1,10 @@
 package standin
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
-	"terraform-provider-holdfast/internal/fakecloud"
-	"terraform-provider-holdfast/internal/faultproxy"
 	. "terraform-provider-holdfast/internal/testbed"
 )
 
@@ -57,81 +51,4 @@ func TestMalformedInputShowsTheAcceptedForms(t *testing.T) {
 		Contains(t, message, bad.want)
 	}
 	Equal(t, "requests", c.Drain(), nil)
-}
-
-func TestACloudWithoutExtensions(t *testing.T) {
-	c := newNeutron(t, "standard-attr-tag", "port-security")
-	w := c.Workspace(In(NeutronSite, GRA))
-	w.Converge().Quiet()
-	for _, request := range c.Drain() {
-		// Neutron ignores the fields that a list asks for and that it does not have.
-		Lacks(t, regexp.MustCompile(`fields=[^&]*`).ReplaceAllString(request.Path, "")+request.Body, "tags", "port_security", "dns_name\"", "dns_domain")
-	}
-	w.Write("more.tf", `resource "holdfast_network" "tagged" { tags = ["a"] }
-		resource "holdfast_network" "open" { port_security_enabled = false }`)
-	w.Apply().Fails("standard-attr-tag extension", "port-security extension")
-	Equal(t, "networks", len(c.Hand(GRA).Own("networks")), 2)
-	c.Hand(GRA).Get("networks/" + w.IDs()["holdfast_network.tagged"])
-}
-
-// Go sends nothing for loopback to a proxy, so Keystone gets a name that only our proxy can serve.
-func TestProxyFromTheEnvironment(t *testing.T) {
-	c := newNeutron(t)
-	c.Workspace(`resource "holdfast_network" "n" {}`).With("OS_AUTH_URL=http://keystone.invalid", "HTTP_PROXY="+c.URL).Converge()
-}
-
-func TestNoSecretInLogsErrorsOrState(t *testing.T) {
-	t.Parallel()
-	noKeys := []string{"OVH_APPLICATION_KEY=", "OVH_APPLICATION_SECRET=", "OVH_CONSUMER_KEY="}
-	for name, way := range map[string]struct {
-		ovh          bool
-		env          []string
-		wrong, trace string
-	}{
-		"password":     {false, nil, "OS_PASSWORD", "request_id=req-"},
-		"keys":         {true, nil, "OVH_CONSUMER_KEY", "request_id=EU.ext-1."},
-		"OAuth2":       {true, append(noKeys, "OVH_CLIENT_ID="+fakecloud.ClientID, "OVH_CLIENT_SECRET="+fakecloud.ClientSecret), "OVH_CLIENT_SECRET", "/auth/oauth2/token"},
-		"access token": {true, append(noKeys, "OVH_ACCESS_TOKEN="+fakecloud.AccessToken), "OVH_ACCESS_TOKEN", "request_id=EU.ext-1."},
-	} {
-		t.Run(name, func(t *testing.T) {
-			c := newOVH(t).Through(way.ovh)
-			w := c.Workspace(In(CommonSite, GRA)).With(way.env...).With("TF_LOG=debug", "TF_LOG_PATH=debug.log")
-			applied, refused := w.Apply().OK(), w.With(way.wrong+"=mistyped-secret").Plan().Exits(1)
-			Contains(t, w.Read("debug.log"), "HTTP request", way.trace)
-			Lacks(t, w.Read("debug.log")+w.Read("terraform.tfstate")+applied.Stdout+refused.Stdout, "mistyped-secret", "gAAAA", "$1$",
-				fakecloud.Password, fakecloud.ApplicationSecret, fakecloud.ConsumerKey, fakecloud.ClientSecret, fakecloud.AccessToken)
-		})
-	}
-}
-
-// withDNS gives a collection one DNS attribute, which is stored as the given value whatever was sent.
-func withDNS(collection, attribute, stored string) faultproxy.Rule {
-	sent := regexp.MustCompile(`,"` + attribute + `":"[^"]*"`)
-	return faultproxy.Rule{Pattern: "/v2.0/" + collection, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(sent.ReplaceAll(body, nil)))
-		faultproxy.Rewrite(func(reply []byte) []byte {
-			return bytes.ReplaceAll(reply, []byte(`"project_id":`), fmt.Appendf(nil, `%q: %q, "project_id":`, attribute, stored))
-		})(w, r, next)
-	}}
-}
-
-// Both are what real Neutron does with its DNS extension on and no DNS service behind it.
-func TestValuesThatTheCloudRespellsOrDropsReplaceNothing(t *testing.T) {
-	c := newNeutron(t)
-	c.Add(withDNS("networks", "dns_domain", "example.org."))
-	c.Add(withDNS("ports", "dns_name", "web"))
-	c.Add(withDNS("floatingips", "dns_name", "www"))
-	c.Add(withDNS("floatingips", "dns_domain", ""))
-	w := c.Workspace(`resource "holdfast_network" "n" { dns_domain = "Example.org." }
-		resource "holdfast_port" "p" {
-		  network_id = holdfast_network.n.id
-		  dns_name   = "Web"
-		}
-		resource "holdfast_floating_ip" "f" {
-		  dns_name   = "WWW"
-		  dns_domain = "example.org."
-		}`)
-	Lacks(t, w.Converge().Warns("[holdfast_floating_ip.f] The cloud did not keep dns_domain").Warnings, "dns_name")
-	w.Edit(`dns_name   = "WWW"`, `description = "changed"`).Converge().Does("holdfast_floating_ip.f", "update")
 }

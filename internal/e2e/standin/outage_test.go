@@ -64,7 +64,7 @@ func TestBadStatusAloneHoldsOnlyWhatIsMissing(t *testing.T) {
 	c.Hand(GRA).Delete("floatingips/" + w.IDs()["holdfast_floating_ip.GRA11"])
 	for _, outage := range []fakecloud.Outage{{Unlisted: true}, {Status: "DOWN"}, {Status: "MAINTENANCE"}, {NetworkStatus: "DOWN"}} {
 		c.Fake.SetOutage(GRA, outage)
-		w.Plan().OK().Does().Warns("[holdfast_floating_ip.GRA11] Region GRA11 is unverified")
+		w.Plan().OK().DoesNothing().Warns("[holdfast_floating_ip.GRA11] Region GRA11 is unverified")
 	}
 	c.Fake.SetOutage(GRA, fakecloud.Outage{OutOfVRack: true})
 	w.Plan().Quiet().Does("holdfast_floating_ip.GRA11", "create")
@@ -112,6 +112,6 @@ func TestAccessProblemsAreErrors(t *testing.T) {
 	}
 	w.With("OVH_APPLICATION_SECRET=wrong").Apply().Fails("refuses these credentials", "Invalid signature", "OVH_* environment")
 	c.Add(faultproxy.Rule{Pattern: "/cloud/project/", Fault: ovhError(http.StatusTooManyRequests, "Slow down")})
-	w.Apply().OK().Does().Warns("429")
+	w.Apply().OK().DoesNothing().Warns("429")
 	Equal(t, "IDs", w.IDs(), ids)
 }

@@ -53,7 +53,7 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
 		w.Write("terraform.tfstate", state)
 		before := w.State()
-		w.Converge().Does()
+		w.Converge().DoesNothing()
 		for address, attributes := range w.State() {
 			maps.DeleteFunc(attributes, func(name string, _ any) bool { _, had := before[address][name]; return !had })
 			Equal(t, address, attributes, before[address])

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"terraform-provider-holdfast/internal/faultproxy"
@@ -30,14 +29,12 @@ func TestRequestsFor200Resources(t *testing.T) {
 	atMost(t, "plan", planned, 12)
 	Equal(t, "lists of ports, which many networks start ahead of need", len(Sent(planned, http.MethodGet, "/ports")), 1)
 
-	c.Workspace(w.Read("main.tf") + workload.Imports(w.IDs())).With(w.Env...).Plan().Only("import")
+	c.Workspace(w.Read("main.tf") + Imports(w.IDs())).With(w.Env...).Plan().Only("import")
 	atMost(t, "import", c.Drain(), 20)
 
 	// A list proves presence only: the one object that it lacks is asked for by itself.
 	missing := w.IDs()["holdfast_network.n[7]"]
-	c.Add(faultproxy.Rule{Pattern: `GET /v2.0/networks\?`, Fault: faultproxy.Rewrite(func(body []byte) []byte {
-		return []byte(strings.ReplaceAll(string(body), missing, "00000000-0000-0000-0000-000000000000"))
-	})})
+	c.Add(faultproxy.Rule{Pattern: `GET /v2.0/networks\?`, Fault: faultproxy.Replace(missing, "00000000-0000-0000-0000-000000000000")})
 	w.Plan().Clean()
 	Equal(t, "reads of the unlisted network", len(Sent(c.Drain(), http.MethodGet, missing)), 1)
 
