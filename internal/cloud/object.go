@@ -81,14 +81,16 @@ func Stub[T Object](region, id string) T {
 
 // Label names an object in a message.
 func Label(object Object) string {
-	label := object.Kind().Noun()
-	if key := object.Key(); key != "" {
-		label += " " + key
+	noun, name := object.Kind().Noun(), object.Base().Name.Value
+	// A new object has no key yet, or only a part of it.
+	switch key := strings.Trim(object.Key(), "/"); {
+	case name == "":
+		return strings.TrimSpace(noun + " " + key)
+	case key == "":
+		return fmt.Sprintf("%s %q", noun, name)
+	default:
+		return fmt.Sprintf("%s %s (%q)", noun, key, name)
 	}
-	if name := object.Base().Name.Value; name != "" {
-		label += fmt.Sprintf(" (%q)", name)
-	}
-	return label
 }
 
 // Candidates lists objects for a person to choose from.

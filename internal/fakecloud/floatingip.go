@@ -29,6 +29,8 @@ var floatingIPs = &table[floatingIP]{
 		switch {
 		case err != nil:
 			return err
+		case given.has("subnet_id") && r.subnets[given.text("subnet_id")] == nil:
+			return noSuch(subnets.missing, given.text("subnet_id"))
 		case f.PortID == "" || old != nil && len(given) == 0: // an empty PUT unbinds
 			f.PortID, f.FixedIP, f.RouterID = "", "", ""
 		case given.has("port_id"):

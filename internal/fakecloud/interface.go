@@ -35,6 +35,8 @@ func (r *region) attach(who caller, x *router, subnetID, portID string) (*port, 
 		return nil, err
 	case r.interfaceOn(x.ID, s.ID) != nil:
 		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Router already has a port on subnet %s.", s.ID)
+	case len(r.subnets.where(func(other *subnet) bool { return other.CIDR.Overlaps(s.CIDR) && r.interfaceOn(x.ID, other.ID) != nil })) > 0:
+		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Cidr %s of subnet %s overlaps with another of the router.", s.CIDR, s.ID)
 	case s.GatewayIP == "":
 		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Subnet for router interface must have a gateway IP.")
 	}

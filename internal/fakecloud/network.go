@@ -2,6 +2,7 @@ package fakecloud
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 )
 
@@ -27,7 +28,7 @@ var networks = &table[network]{
 	fixed:   "availability_zone_hints " + providerAttributes, adminOnly: "shared router:external " + providerAttributes,
 	defaults: network{Status: "ACTIVE", AdminStateUp: true, PortSecurity: true, Zones: []string{}},
 	save:     saveNetwork,
-	remove: func(r *region, n *network) *refusal {
+	remove: func(r *region, _ caller, n *network) *refusal {
 		if inWay := r.ports.where(func(p *port) bool { return p.NetworkID == n.ID }); len(inWay) > 0 {
 			return conflict("NetworkInUse", "Unable to complete operation on network %s. There are one or more ports still in use on the network, id for these ports is: %s.", n.ID, inWay[0].ID)
 		}
@@ -72,6 +73,15 @@ func saveNetwork(r *region, who caller, old, n *network, _ attributes) *refusal 
 		n.Type, n.Segment = "vxlan", len(r.networks)+1
 	}
 	return nil
+}
+
+// buildable is a network that the caller may put a subnet or a port on.
+func (r *region) buildable(who caller, networkID, what string) (*network, *refusal) {
+	n, err := networks.find(r, who, networkID)
+	if err == nil && !who.admin && n.ProjectID != who.project && (what != "port" || !r.isShared(who, n)) {
+		return nil, refuse(http.StatusForbidden, "HTTPForbidden", "Tenant %s not allowed to create %s on this network", who.project, what)
+	}
+	return n, err
 }
 
 func (r *region) isShared(who caller, n *network) bool {

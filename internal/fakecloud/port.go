@@ -66,7 +66,7 @@ var ports = &table[port]{
 	fixed:    "network_id",
 	defaults: port{Status: "DOWN", AdminStateUp: true, VNICType: "normal", Groups: []string{}, Pairs: []addressPair{}, Options: []dhcpOption{}},
 	save:     savePort,
-	remove: func(r *region, p *port) *refusal {
+	remove: func(r *region, _ caller, p *port) *refusal {
 		if p.isInterface() && r.routers[p.DeviceID] != nil {
 			return conflict("ServicePortInUse", "Port %s cannot be deleted directly via the port API: has device owner %s.", p.ID, p.DeviceOwner)
 		}
@@ -78,8 +78,10 @@ var ports = &table[port]{
 	lent: func(r *region, who caller, p *port) bool { return r.networks[p.NetworkID].ProjectID == who.project },
 }
 
+var vnicTypes = strings.Fields("normal direct macvtap baremetal direct-physical virtio-forwarder smart-nic vdpa remote-managed")
+
 func savePort(r *region, who caller, old, p *port, given attributes) *refusal {
-	n, err := networks.find(r, who, p.NetworkID)
+	n, err := r.buildable(who, p.NetworkID, "port")
 	if err != nil {
 		return err
 	}
@@ -101,6 +103,12 @@ func savePort(r *region, who caller, old, p *port, given attributes) *refusal {
 			}
 		}
 		p.Options = slices.DeleteFunc(p.Options, func(o dhcpOption) bool { return o.Value == "" })
+	}
+	if len(r.ports.where(func(other *port) bool { return other.ID != p.ID && other.NetworkID == n.ID && other.MAC == p.MAC })) > 0 {
+		return conflict("MacAddressInUse", "Unable to complete operation for network %s. The mac address %s is in use.", n.ID, p.MAC)
+	}
+	if !slices.Contains(vnicTypes, p.VNICType) {
+		return refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for binding:vnic_type. Reason: %s is not in valid_values.", p.VNICType)
 	}
 	if !p.PortSecurity && len(p.Groups) > 0 {
 		return conflict("PortSecurityPortHasSecurityGroup", "Port has security group associated. Cannot disable port security or IP address until security group is removed.")
@@ -133,6 +141,8 @@ func (r *region) allocate(who caller, n *network, p *port, chosen bool) *refusal
 		})
 		var err *refusal
 		switch {
+		case ip.SubnetID != "" && r.subnets[ip.SubnetID] == nil:
+			return noSuch(subnets.missing, ip.SubnetID)
 		case i < 0 || ip.Address != "" && !all[i].CIDR.Contains(address(ip.Address)):
 			return refuse(http.StatusBadRequest, "InvalidIpForNetwork", "IP address %s is not a valid IP for any of the subnets on the specified network.", ip.Address)
 		case ip.Address == "" && all[i].autoconfigures():

@@ -3,6 +3,7 @@ package fakecloud
 import (
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 // refusal is a Neutron error. The OVHcloud face rewords it.
@@ -15,6 +16,10 @@ type refusal struct {
 
 func refuse(status int, kind, format string, args ...any) *refusal {
 	return &refusal{status: status, Type: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+func noSuch(kind, id string) *refusal {
+	return refuse(http.StatusNotFound, kind, "%s %s could not be found.", strings.TrimSuffix(kind, "NotFound"), id)
 }
 
 func conflict(kind, format string, args ...any) *refusal {

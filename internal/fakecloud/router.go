@@ -28,7 +28,7 @@ var routers = &table[router]{
 	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id",
 	defaults: router{Status: "ACTIVE", AdminStateUp: true, Routes: []route{}, Zones: []string{}},
 	save:     saveRouter,
-	remove: func(r *region, x *router) *refusal {
+	remove: func(r *region, _ caller, x *router) *refusal {
 		if attached := r.interfacesOf(x.ID); len(attached) > 0 {
 			return conflict("RouterInUse", "Router %s has ports still attached: %s", x.ID, attached[0].ID)
 		}
@@ -40,6 +40,9 @@ func saveRouter(r *region, who caller, old, x *router, given attributes) *refusa
 	for _, hop := range x.Routes {
 		if len(r.subnets.where(func(s *subnet) bool { return s.CIDR.Contains(hop.NextHop) && r.interfaceOn(x.ID, s.ID) != nil })) == 0 {
 			return refuse(http.StatusBadRequest, "InvalidRoutes", "Invalid format for routes: %v, the nexthop is not connected with router", hop)
+		}
+		if slices.ContainsFunc(r.interfacesOf(x.ID), func(p *port) bool { return address(p.FixedIPs[0].Address) == hop.NextHop }) {
+			return refuse(http.StatusBadRequest, "InvalidRoutes", "Invalid format for routes: %v, the nexthop is used by router", hop)
 		}
 	}
 	if !given.has("external_gateway_info") {

@@ -28,16 +28,24 @@ var groups = &table[group]{
 	singular: "security_group", missing: "SecurityGroupNotFound", rows: func(r *region) rows[group] { return r.groups },
 	mutable: "name description stateful", defaults: group{Stateful: true},
 	save: func(r *region, _ caller, old, g *group, _ attributes) *refusal {
-		if old == nil {
+		switch {
+		case g.Name == "default" && (old == nil || old.Name != g.Name):
+			return conflict("SecurityGroupDefaultAlreadyExists", "Default security group already exists.")
+		case old == nil:
 			r.addDefaultRules(g, "egress", "")
-		} else if old.Name == "default" && g.Name != old.Name {
+		case old.Name == "default" && g.Name != old.Name:
 			return conflict("SecurityGroupCannotUpdateDefault", "Updating default security group not allowed.")
+		case old.Stateful != g.Stateful:
+			return r.groupInUse(g)
 		}
 		return nil
 	},
-	remove: func(r *region, g *group) *refusal {
-		if len(r.ports.where(func(p *port) bool { return slices.Contains(p.Groups, g.ID) })) > 0 {
-			return conflict("SecurityGroupInUse", "Security Group %s in use.", g.ID)
+	remove: func(r *region, who caller, g *group) *refusal {
+		if g.Name == "default" && !who.admin {
+			return conflict("SecurityGroupCannotRemoveDefault", "Insufficient rights for removing default security group.")
+		}
+		if err := r.groupInUse(g); err != nil {
+			return err
 		}
 		r.rules.drop(func(x *rule) bool { return x.GroupID == g.ID || string(x.RemoteGroup) == g.ID })
 		return nil
@@ -50,6 +58,13 @@ var groups = &table[group]{
 			return body
 		})
 	},
+}
+
+func (r *region) groupInUse(g *group) *refusal {
+	if len(r.ports.where(func(p *port) bool { return slices.Contains(p.Groups, g.ID) })) > 0 {
+		return conflict("SecurityGroupInUse", "Security Group %s in use.", g.ID)
+	}
+	return nil
 }
 
 // defaultGroup is made on first need, as Neutron does.
@@ -77,8 +92,10 @@ var rules = &table[rule]{
 	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id",
 	absent: "name", defaults: rule{EtherType: "IPv4"},
 	save: func(r *region, who caller, _, x *rule, _ attributes) *refusal {
-		if _, err := groups.find(r, who, x.GroupID); err != nil {
-			return err
+		for _, id := range []string{x.GroupID, cmp.Or(string(x.RemoteGroup), x.GroupID)} {
+			if _, err := groups.find(r, who, id); err != nil {
+				return err
+			}
 		}
 		if x.Protocol = nullable(strings.ToLower(string(x.Protocol))); x.EtherType == "IPv6" && (x.Protocol == "icmp" || x.Protocol == "icmpv6") {
 			x.Protocol = "ipv6-icmp"

@@ -21,7 +21,7 @@ var shares = &table[share]{
 	mutable: "target_tenant", fixed: "object_type object_id action", absent: "name description tags created_at",
 	save: func(r *region, who caller, _, s *share, _ attributes) *refusal {
 		if _, err := networks.own(r, who, s.ObjectID, "update"); err != nil {
-			return err
+			return invalid("Callback validate_rbac_policy_change failed with %q", err.Message)
 		}
 		if s.Target == "*" && !who.admin {
 			return forbidden("create_rbac_policy:target_tenant")
@@ -33,7 +33,7 @@ var shares = &table[share]{
 		}
 		return nil
 	},
-	remove: func(r *region, s *share) *refusal {
+	remove: func(r *region, _ caller, s *share) *refusal {
 		if len(r.ports.where(func(p *port) bool { return p.NetworkID == s.ObjectID && p.ProjectID == s.Target })) > 0 {
 			return conflict("RbacPolicyInUse", "RBAC policy on object %s cannot be removed because other objects depend on it.", s.ObjectID)
 		}

@@ -1,8 +1,10 @@
 package fakecloud
 
 import (
+	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 )
 
 type subnet struct {
@@ -47,7 +49,7 @@ var subnets = &table[subnet]{
 	fixed:    "network_id cidr ip_version ipv6_address_mode ipv6_ra_mode subnetpool_id prefixlen",
 	defaults: subnet{DHCP: true, DNSServers: []string{}, HostRoutes: []route{}, ServiceTypes: []string{}},
 	save:     saveSubnet,
-	remove: func(r *region, s *subnet) *refusal {
+	remove: func(r *region, _ caller, s *subnet) *refusal {
 		for _, p := range r.ports.where(func(p *port) bool { return p.on(s.ID) != nil }) {
 			if !s.autoconfigures() || p.isInterface() {
 				return conflict("SubnetInUse", "Unable to complete operation on subnet %s: One or more ports have an IP allocation from this subnet.", s.ID)
@@ -70,6 +72,20 @@ func saveSubnet(r *region, who caller, old, s *subnet, given attributes) *refusa
 	gateway := address(string(s.GatewayIP))
 	if gateway.IsValid() {
 		s.GatewayIP = nullable(gateway.String())
+	}
+	switch {
+	case s.DHCP && s.CIDR.Addr().IsLoopback():
+		return invalid("Loopback IP subnet is not supported if enable_dhcp is True")
+	case gateway.Is4() && (gateway == s.CIDR.Addr() || gateway == lastAddress(s.CIDR)):
+		return invalid("Gateway is not valid on subnet")
+	case !s.DHCP && s.AddressMode+s.RAMode != "":
+		return invalid("Cannot disable enable_dhcp with ipv6 attributes set")
+	case slices.ContainsFunc(s.HostRoutes, func(hop route) bool { return hop.NextHop.Is4() != (s.IPVersion == 4) }):
+		return invalid("nexthop does not match the ip_version '%d'", s.IPVersion)
+	case slices.ContainsFunc(s.ServiceTypes, func(owner string) bool { return !strings.Contains(owner, ":") }):
+		return refuse(http.StatusBadRequest, "InvalidSubnetServiceType", "Subnet service type does not correspond to a valid device owner.")
+	case s.autoconfigures() && s.CIDR.Bits() != 64:
+		return invalid("Invalid CIDR %s for IPv6 address mode", s.CIDR)
 	}
 	for _, p := range s.Pools {
 		if !s.CIDR.Contains(p.Start) || !s.CIDR.Contains(p.End) {
@@ -94,8 +110,11 @@ func saveSubnet(r *region, who caller, old, s *subnet, given attributes) *refusa
 }
 
 func completeSubnet(r *region, who caller, s *subnet, given attributes) *refusal {
-	if _, err := networks.find(r, who, s.NetworkID); err != nil {
+	if _, err := r.buildable(who, s.NetworkID, "subnet"); err != nil {
 		return err
+	}
+	if s.SubnetPoolID != "" { // the fake has no pools
+		return noSuch("SubnetPoolNotFound", string(s.SubnetPoolID))
 	}
 	if s.CIDR = s.CIDR.Masked(); !s.CIDR.IsValid() || s.CIDR.Addr().Is4() != (s.IPVersion == 4) {
 		return invalid("a cidr that matches ip_version must be specified")

@@ -47,7 +47,7 @@ type table[V any] struct {
 	defaults V
 	// save checks and completes a row. old is nil for a new one.
 	save   func(r *region, who caller, old, row *V, given attributes) *refusal
-	remove func(r *region, row *V) *refusal
+	remove func(r *region, who caller, row *V) *refusal
 	// lent reports whether another project can see the row.
 	lent func(r *region, who caller, row *V) bool
 	// dress adds derived attributes to a row's JSON, and takes hidden ones out.
@@ -68,7 +68,7 @@ func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
 	if row := t.rows(r)[id]; row != nil && t.visible(r, who, row) {
 		return row, nil
 	}
-	return nil, refuse(http.StatusNotFound, t.missing, "%s %s could not be found.", strings.TrimSuffix(t.missing, "NotFound"), id)
+	return nil, noSuch(t.missing, id)
 }
 
 func (t *table[V]) own(r *region, who caller, id, verb string) (*V, *refusal) {
@@ -141,7 +141,7 @@ func (t *table[V]) admit(r *region, who caller, creating bool, given attributes)
 func (t *table[V]) delete(r *region, who caller, id string) *refusal {
 	row, err := t.own(r, who, id, "delete")
 	if err == nil && t.remove != nil {
-		err = t.remove(r, row)
+		err = t.remove(r, who, row)
 	}
 	if err == nil {
 		delete(t.rows(r), id)

@@ -73,7 +73,7 @@ func (b *base[T]) search(ctx context.Context, id importid.ID, regional bool, fin
 	}
 	if id.Project != "" && id.Project != project {
 		return none, cloud.Fail(cloud.Denied, "the credentials are for another project",
-			"The ID names project %s, and the credentials are for project %s.", id.Project, project)
+			"The ID names project %s, and the credentials are for project %s. Sign in to the first, or correct the ID.", id.Project, project)
 	}
 	var answers []inventory.Answer[[]T]
 	if first := cmp.Or(id.Region, session.DefaultRegion); first != "" {

@@ -94,7 +94,7 @@ func Plan(dir workdir.Dir, state []workdir.Instance) (Rewrite, error) {
 func (m *migration) load(dir workdir.Dir, folder, call string) error {
 	const deepest = 30
 	if strings.Count(call, "module.") > deepest {
-		return fmt.Errorf("the module in %s calls itself", folder)
+		return fmt.Errorf("the module in %s calls itself; correct the `source` that leads back to it", folder)
 	}
 	i := slices.IndexFunc(m.modules, func(mod *module) bool { return mod.folder == folder })
 	if i < 0 {

@@ -54,7 +54,7 @@ func forbidden(refusal *cloud.Error, message string) *cloud.Error {
 	if argument == "" {
 		return refusal.Adding("Use credentials of the project that owns the object, with a role that may do this.")
 	}
-	return refusal.About(argument).Adding("These credentials may not set `%s`. Leave it out, or use credentials that may.", argument)
+	return refusal.About(argument).Adding("These credentials may not set `%s` to this value. Change it or leave it out, or use credentials that may.", argument)
 }
 
 func lacksExtension(extension, argument string) *cloud.Error {

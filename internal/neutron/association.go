@@ -51,7 +51,7 @@ func (s associationStore) Create(ctx context.Context, spec cloud.Association) (c
 		return cloud.Association{}, cloud.Fail(cloud.InUse, "the floating IP is bound to another port",
 			"%s is bound to port %s.", bound.Address, bound.PortID.Value).Adding("Unbind it, or import the association and change its port_id.")
 	case cloud.Is(err, cloud.NotFound):
-		return cloud.Association{}, cloud.Fail(cloud.Invalid, causeNoParent, "%v", err).About("floating_ip")
+		return cloud.Association{}, missingTarget(err, spec.Region).About("floating_ip")
 	case err != nil && !cloud.Is(err, cloud.Detached):
 		return cloud.Association{}, cloud.Unsent(err)
 	}

@@ -80,7 +80,7 @@ func (b *Backend) send(ctx context.Context, signedIn *session, r request) (answe
 	}
 	for _, segment := range r.path {
 		if segment == "" || segment == "." || segment == ".." { // would address the whole collection
-			return answer{}, cloud.Fail(cloud.Invalid, "an ID is missing", "No %s can be addressed by %q.", r.path[0], segment)
+			return answer{}, cloud.Fail(cloud.Invalid, "an ID is missing", "No %s can be addressed by %q. Check the IDs in this resource's arguments and state.", r.path[0], segment)
 		}
 	}
 	target := endpoint + strings.Join(cloud.Each(r.path, url.PathEscape), "/")

@@ -25,10 +25,7 @@ var exhausted = []string{
 	"SubnetAllocationError", "IpAddressGenerationFailure", "ExternalIpAddressExhausted",
 }
 
-const (
-	causeNoSuchPath = "it does not know the path"
-	causeNoParent   = "Neutron does not find something that this refers to"
-)
+const causeNoSuchPath = "it does not know the path"
 
 // classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
 func classify(r request, a answer) *cloud.Error {
@@ -71,13 +68,20 @@ func classify(r request, a answer) *cloud.Error {
 		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
 	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy", kind == "VlanIdInUse", kind == "FlatNetworkInUse":
 		return fail(cloud.Exists, "it exists already")
+	case kind == "SecurityGroupDefaultAlreadyExists":
+		return fail(cloud.Exists, "every project has a group of that name").About("name").Adding("Import it as %s/default, or choose another name.", a.region)
+	case kind == "SecurityGroupCannotRemoveDefault":
+		return fail(cloud.Invalid, "it is the project's default group").Adding("Leave it in the cloud: take it out of the state with a `removed` block or `state rm`.")
+	case kind == "IpAddressAlreadyAllocated" && slices.Contains(r.path, "add_router_interface"):
+		return fail(cloud.Invalid, "the subnet's gateway address is taken").About("subnet_id").
+			Adding("Another router or port has it. Detach that one, or attach a port with another address through port_id.")
 	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
 		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
 	case strings.Contains(kind, "InUse"), inUseText.MatchString(message),
 		kind == "FloatingIPPortAlreadyAssociated" && r.method == http.MethodPut: // the port's last address may be on its way out
 		return fail(cloud.InUse, "it is in use")
 	case a.Status == http.StatusNotFound:
-		return fail(cloud.Invalid, causeNoParent).Adding("Check that it exists in region %s, and that this project can see it.", a.region)
+		return missingTarget(fail(cloud.NotFound, ""), a.region)
 	}
 	if match := unrecognized.FindStringSubmatch(message); match != nil {
 		name, _, _ := strings.Cut(match[1], ",")
@@ -86,6 +90,12 @@ func classify(r request, a answer) *cloud.Error {
 		}
 	}
 	return fail(cloud.Invalid, "Neutron rejected the request").Adding("Change what its message names, then run this again.")
+}
+
+// missingTarget keeps the denial of what a write refers to from passing for that of the object itself.
+func missingTarget(denial error, region string) *cloud.Error {
+	return cloud.Fail(cloud.Invalid, "Neutron does not find something that this refers to", "%s", cloud.Evidence(denial).Detail).
+		WithFate(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
 }
 
 func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

@@ -59,7 +59,7 @@ func (s routeStore) List(ctx context.Context, region string, query cloud.Query) 
 func (s routeStore) Create(ctx context.Context, spec cloud.Route) (cloud.Route, error) {
 	router, err := s.send(ctx, "add_extraroutes", spec)
 	if cloud.Is(err, cloud.NotFound) {
-		return cloud.Route{}, cloud.Fail(cloud.Invalid, causeNoParent, "%v", err).About("router_id")
+		return cloud.Route{}, missingTarget(err, spec.Region).About("router_id")
 	}
 	if err != nil {
 		return cloud.Route{}, err

@@ -2,6 +2,7 @@ package neutron
 
 import (
 	"context"
+	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -38,11 +39,29 @@ func (b *Backend) shareStore() shareStore {
 	}}
 }
 
+// Create implements [cloud.Store]. For a network that is missing or another project's, Neutron's message
+// is a list of failed callbacks, so the network is asked for the cause.
+func (s shareStore) Create(ctx context.Context, spec cloud.Share) (cloud.Share, error) {
+	share, err := s.collection.Create(ctx, spec)
+	if !cloud.Is(err, cloud.Invalid) || !strings.Contains(err.Error(), "Callback") {
+		return share, err
+	}
+	network, readErr := s.backend.networkStore().get(ctx, spec.Region, spec.NetworkID)
+	if cloud.Is(readErr, cloud.NotFound) {
+		return share, missingTarget(readErr, spec.Region).About("network_id")
+	}
+	if project, _ := s.backend.Project(ctx); readErr == nil && network.ProjectID != project {
+		return share, cloud.Fail(cloud.Invalid, "the network is another project's",
+			"Only its owner, project %s, can share it. Use that project's credentials.", network.ProjectID).About("network_id")
+	}
+	return share, err
+}
+
 // Get implements [cloud.Store]. Neutron keeps the policies of all kinds of object in one collection.
 func (s shareStore) Get(ctx context.Context, known cloud.Share) (cloud.Share, error) {
 	share, err := s.collection.Get(ctx, known)
 	if err == nil && share.NetworkID == "" {
-		return share, cloud.Fail(cloud.Unsupported, "the policy does not share a network", "Holdfast manages the policies of networks only.")
+		return share, cloud.Fail(cloud.Unsupported, "the policy does not share a network", "Holdfast manages the policies of networks only. Check the ID.")
 	}
 	return share, err
 }

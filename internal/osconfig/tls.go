@@ -24,7 +24,7 @@ func newTLS(s Settings) (*tls.Config, error) {
 			return nil, err
 		}
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(authorities) {
-			return nil, errors.New("cacert holds no certificate in PEM form")
+			return nil, errors.New("cacert holds no certificate in PEM form, which starts with -----BEGIN CERTIFICATE-----")
 		}
 	}
 	if s["cert"] != "" {

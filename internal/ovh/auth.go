@@ -52,7 +52,8 @@ func (b *Backend) authorize(ctx context.Context) (token *oauth2.Token, err error
 		token, err = b.token.Get(ctx, memo.Only{}, b.fetchToken)
 	}
 	if err != nil && cloud.Evidence(err).Cause == transport.CauseUntrusted {
-		err = cloud.Fail(cloud.Denied, "the API's certificate is not trusted", "%s", cloud.Evidence(err).Detail)
+		err = cloud.Fail(cloud.Denied, "the API's certificate is not trusted",
+			"%s Check the endpoint. Behind a proxy that inspects TLS, add its CA to the system's.", cloud.Evidence(err).Detail)
 	}
 	return token, err
 }

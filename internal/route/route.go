@@ -37,7 +37,7 @@ var Kind = kind.Define(kind.Kind[route]{
 	},
 	Validate: func(r route) error {
 		if cloud.IPVersion(r.Destination) != cloud.IPVersion(r.NextHop) {
-			return kind.Invalid("next_hop", "%s and %s are not of the same IP version.", r.Destination, r.NextHop)
+			return kind.Invalid("next_hop", "%s and %s are not of the same IP version. Use a next hop of the destination's version.", r.Destination, r.NextHop)
 		}
 		return nil
 	},

@@ -22,7 +22,7 @@ func validate(s subnet) error {
 	case !s.CIDR.Set:
 		return nil
 	case s.GatewayIP.Set && cloud.IPVersion(s.GatewayIP.Value) != version:
-		return kind.Invalid("gateway_ip", "%s is not an IPv%d address, as cidr is.", s.GatewayIP.Value, version)
+		return kind.Invalid("gateway_ip", "%s is not an IPv%d address, as cidr is. Choose one that is, or leave it out.", s.GatewayIP.Value, version)
 	case version == 4 && s.IPv6AddressMode.Value+s.IPv6RAMode.Value != "":
 		return kind.Invalid("cidr", "ipv6_address_mode and ipv6_ra_mode need an IPv6 range such as 2001:db8::/64.")
 	}
@@ -36,11 +36,11 @@ func validatePools(s subnet) error {
 		start, end := cloud.Address(pool.Start), cloud.Address(pool.End)
 		switch {
 		case !prefix.Contains(start) || !prefix.Contains(end):
-			return kind.Invalid("allocation_pools", "The pool %s to %s leaves the subnet %s.", start, end, prefix)
+			return kind.Invalid("allocation_pools", "The pool %s to %s leaves the subnet %s. Keep both ends inside it.", start, end, prefix)
 		case end.Less(start):
-			return kind.Invalid("allocation_pools", "The pool %s to %s ends before it starts.", start, end)
+			return kind.Invalid("allocation_pools", "The pool %s to %s ends before it starts. Swap start and end.", start, end)
 		case i > 0 && !cloud.Address(sorted[i-1].End).Less(start):
-			return kind.Invalid("allocation_pools", "The pools that start at %s and %s overlap.", sorted[i-1].Start, start)
+			return kind.Invalid("allocation_pools", "The pools that start at %s and %s overlap. Join them, or shorten the first.", sorted[i-1].Start, start)
 		case gateway.IsValid() && !gateway.Less(start) && !end.Less(gateway):
 			return kind.Invalid("allocation_pools", "The pool %s to %s holds the gateway %s. Leave that address out of it.", start, end, gateway)
 		}

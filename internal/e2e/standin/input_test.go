@@ -1,7 +1,6 @@
 package standin
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -41,13 +40,12 @@ func TestMalformedInputShowsTheAcceptedForms(t *testing.T) {
 	}
 	var config strings.Builder
 	for i, bad := range cases {
-		fmt.Fprintf(&config, "resource \"holdfast_%s\" \"r%d\" {\n%s\n}\n", bad.kind, i, strings.ReplaceAll(bad.body, "; ", "\n"))
+		config.WriteString(Resource(bad.kind, i, bad.body))
 	}
-	errors := c.Workspace(config.String()).Plan().Exits(1).Errors
+	refused := c.Workspace(config.String()).Plan().Exits(1)
 	for i, bad := range cases {
-		_, rest, reported := strings.Cut(errors, fmt.Sprintf("[holdfast_%s.r%d]", bad.kind, i))
-		message, _, _ := strings.Cut(rest, "[holdfast_")
-		Equal(t, "whether "+bad.body+" is refused", reported, bad.want != "")
+		message := refused.ErrorOf(bad.kind, i)
+		Equal(t, "whether "+bad.body+" is refused", message != "", bad.want != "")
 		Contains(t, message, bad.want)
 	}
 	Equal(t, "requests", c.Drain(), nil)
