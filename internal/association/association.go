@@ -40,7 +40,7 @@ var Kind = kind.Define(kind.Kind[association]{
 		field.Of("port_id", field.Text(field.UUID), func(a *association) *cloud.Opt[string] { return &a.PortID }, field.Required|field.Filterable,
 			"The port's UUID.").Linking(cloud.KindPort),
 		field.Of("fixed_ip", field.Text(field.Address), func(a *association) *cloud.Opt[string] { return &a.FixedIP }, field.Implied,
-			"Which of the port's addresses to bind it to, if it has several.").Following("port_id"),
+			link.FixedIPDoc).Following("port_id"),
 	},
 	Imports: []kind.Form[association]{kind.ByUUID[association](), {
 		Pattern: "address", Parts: []importid.Part{importid.Address},

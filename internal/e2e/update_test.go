@@ -119,7 +119,7 @@ func TestPortKeepsItsAddressAndFloatingIP(t *testing.T) {
 	w.Apply().Fails("Cannot update port", "Refused.")
 	Equal(t, "fixed IPs in the state", len(w.State()["holdfast_port.p"].List("fixed_ips")), 1)
 	c.Heal()
-	w.Converge().Does("holdfast_port.p", "update")
+	w.Converge().Quiet().Does("holdfast_port.p", "update")
 	Equal(t, "IPv4 address", w.State()["holdfast_port.p"].Text("ipv4_addresses"), `["`+address+`"]`)
 	Contains(t, w.State()["holdfast_port.p"].Text("ipv6_addresses"), "2001:db8::")
 	Equal(t, "binding", hand.Get("floatingips/"+ids["holdfast_floating_ip.f"]).Text("fixed_ip_address"), address)
@@ -182,4 +182,22 @@ func TestInterfaceByPort(t *testing.T) {
 	Equal(t, "address", w.State()["holdfast_router_interface.i"].Text("ip_address"), "10.0.0.2")
 	w.Destroy().OK()
 	Equal(t, "objects left", c.Hand(GRA).Census(), nil)
+}
+
+// Neutron leaves a binding at an address that its port has given up.
+func TestABindingFollowsThePortsAddressThroughFixedIP(t *testing.T) {
+	c := newCloud(t)
+	w := c.Workspace(routedNetwork+addressForPort).Edit("network_id = holdfast_subnet.s.network_id",
+		`network_id = holdfast_subnet.s.network_id`+"\n"+`fixed_ips = [{ ip_address = "10.0.0.20" }]`)
+	w.Apply().OK()
+	bound := func() string {
+		return c.Hand(GRA).Get("floatingips/" + w.IDs()["holdfast_floating_ip.f"]).Text("fixed_ip_address")
+	}
+	w.Copy(c).Edit(`"10.0.0.20" }`, `"10.0.0.20" }, { ip_address = "10.0.0.30" }`).Plan().Quiet()
+	w.Edit("10.0.0.20", "10.0.0.21").Converge().Warns("an address that this port gives up", w.State()["holdfast_floating_ip.f"].Text("ip_address"))
+	Equal(t, "binding", bound(), "10.0.0.20")
+	w.Edit("# address", "fixed_ip = holdfast_port.p.ipv4_addresses[0]").Converge()
+	Equal(t, "binding", bound(), "10.0.0.21")
+	w.Edit("10.0.0.21", "10.0.0.22").Converge().Does("holdfast_port.p", "update", "holdfast_floating_ip.f", "update")
+	Equal(t, "binding", bound(), "10.0.0.22")
 }

@@ -33,7 +33,7 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 		field.Of("port_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.PortID }, field.Undone|field.Filterable,
 			"The UUID of the port to bind it to, or `\"\"` for none. If it was never configured, the binding is left alone.").Linking(cloud.KindPort),
 		field.Of("fixed_ip", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.FixedIP }, field.Filterable|field.Implied,
-			"Which of the port's addresses to bind it to, if it has several.").Following("port_id"),
+			link.FixedIPDoc).Following("port_id"),
 		field.Of("dns_name", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSName }, field.Immutable, "Its host name in the cloud's DNS."),
 		field.Of("dns_domain", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSDomain }, field.Immutable,
 			"Its domain in the cloud's DNS, ending in a dot."),

@@ -52,7 +52,10 @@ func Children[T, P cloud.Object](ctx context.Context, region *inventory.Region, 
 	return found, nil
 }
 
-// Blocking describes the objects that match now, for [Kind.Blockers]. A kind that the API lacks has none.
+// Blockers name what is in the way of a write to an object.
+type Blockers[T cloud.Object] func(ctx context.Context, region *inventory.Region, object T) ([]string, error)
+
+// Blocking describes the objects that match now, for [Blockers]. A kind that the API lacks has none.
 func Blocking[T cloud.Object](ctx context.Context, region *inventory.Region, query cloud.Query, describe func(T) (string, bool)) ([]string, error) {
 	objects, err := inventory.Of[T](region).List(ctx, query)
 	if cloud.Is(err, cloud.Unsupported) {

@@ -50,10 +50,10 @@ type Kind[T cloud.Object] struct {
 	// Carry works out what depends on the stored object as well as the cloud's.
 	Carry func(stored T, fresh *T)
 	// Review looks at a planned change to an existing object.
-	Review func(region *inventory.Region, prior, planned T) Finding
+	Review func(ctx context.Context, region *inventory.Region, prior, planned T) Finding
 
-	// Blockers name what keeps the object from being deleted or changed.
-	Blockers func(ctx context.Context, region *inventory.Region, object T) ([]string, error)
+	// Blockers keep the object from being deleted. UpdateBlockers are by default the same.
+	Blockers, UpdateBlockers Blockers[T]
 	// Unblock removes the blockers that the user has allowed a delete to remove.
 	Unblock func(ctx context.Context, region *inventory.Region, object T) error
 	// CloudOwned reports an object that the cloud or another service manages, and that nobody should adopt.
@@ -100,6 +100,9 @@ func Define[T cloud.Object](k Kind[T]) *Kind[T] {
 		field.Plain(ProjectID, field.Text(field.Project), func(o *T) *string { return &cloud.MetaOf(o).ProjectID },
 			field.Computed|field.Immutable|field.Filterable, "The project that owns the object."),
 	}, labelFields[T](k.Label), k.Fields)
+	if k.UpdateBlockers == nil {
+		k.UpdateBlockers = k.Blockers
+	}
 	if !k.Has(ID) {
 		k.Fields = append(k.Fields, IDField[T]("The UUID in Neutron."))
 	}

@@ -22,14 +22,14 @@ func (m *managed[T]) Delete(ctx context.Context, req resource.DeleteRequest, res
 	}
 	ctx, race, cancel := m.limited(ctx, stored, "delete")
 	defer cancel()
-	s.report(&resp.Diagnostics, "delete", s.blocked(ctx, s.remove(ctx, race)))
+	s.report(&resp.Diagnostics, "delete", s.blocked(ctx, s.remove(ctx, race), s.kind.Blockers))
 }
 
 // Remove deletes an object that is in no state. race is how long to wait for
 // what is in the way.
 func Remove[T cloud.Object](ctx context.Context, k *kind.Kind[T], env *kind.Env, object T, race time.Duration) error {
 	s := (&base[T]{kind: k, env: env}).subject(object, record{})
-	return s.blocked(ctx, s.remove(ctx, race))
+	return s.blocked(ctx, s.remove(ctx, race), s.kind.Blockers)
 }
 
 func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {

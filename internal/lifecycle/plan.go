@@ -43,7 +43,7 @@ func (m *managed[T]) planChange(ctx context.Context, s *subject[T], config, prio
 		return nil
 	}
 	if m.kind.Review != nil {
-		finding := m.kind.Review(s.region, s.known, m.fields.Decode(d.planned))
+		finding := m.kind.Review(ctx, s.region, s.known, m.fields.Decode(d.planned))
 		if finding.Summary != "" {
 			diagnostics.AddWarning(finding.Summary, finding.Detail)
 		}

@@ -37,12 +37,12 @@ func (b *base[T]) warn(diagnostics *diag.Diagnostics, summary, detail string) {
 }
 
 // blocked adds what is in the way to an in-use error.
-func (s *subject[T]) blocked(ctx context.Context, err error) error {
-	if !cloud.Is(err, cloud.InUse) || s.kind.Blockers == nil {
+func (s *subject[T]) blocked(ctx context.Context, err error, find kind.Blockers[T]) error {
+	if !cloud.Is(err, cloud.InUse) || find == nil {
 		return err
 	}
 	// The operation's time may be up, and the names are still worth one read.
-	blockers, _ := s.kind.Blockers(context.WithoutCancel(ctx), s.region, s.known)
+	blockers, _ := find(context.WithoutCancel(ctx), s.region, s.known)
 	if len(blockers) == 0 {
 		return err
 	}

@@ -26,7 +26,7 @@ func (m *managed[T]) Update(ctx context.Context, req resource.UpdateRequest, res
 	changed := m.changed(config, prior, planned)
 	if len(changed) > 0 {
 		var err error
-		if object, err = m.update(ctx, s, config, planned, changed, race); s.report(&resp.Diagnostics, "update", s.blocked(ctx, err)) {
+		if object, err = m.update(ctx, s, config, planned, changed, race); s.report(&resp.Diagnostics, "update", s.blocked(ctx, err, m.kind.UpdateBlockers)) {
 			return
 		}
 	}

@@ -20,11 +20,11 @@ func BlockingPorts(ctx context.Context, region *inventory.Region, networkID stri
 	})
 }
 
-// BlockingFloatingIPs describes the floating IPs that are bound through a router, and match.
+// BlockingFloatingIPs describes the floating IPs that match, bound through one router or any.
 func BlockingFloatingIPs(ctx context.Context, region *inventory.Region, routerID string, blocks func(cloud.FloatingIP) bool) ([]string, error) {
 	return kind.Blocking(ctx, region, cloud.Query{}, func(ip cloud.FloatingIP) (string, bool) {
 		return fmt.Sprintf("floating IP %s (%s), bound to %s on port %s", ip.Address.Value, ip.ID, ip.FixedIP.Value, ip.PortID.Value),
-			ip.RouterID == routerID && blocks(ip)
+			(routerID == "" || ip.RouterID == routerID) && blocks(ip)
 	})
 }
 

@@ -76,19 +76,9 @@ var Kind = kind.Define(kind.Kind[port]{
 	Validates:  []string{"fixed_ips"},
 	Twin:       isTwin,
 	Amend:      keepAddresses,
+	Review:     warnOfStrandedBindings,
 	CloudOwned: isCloudOwned,
 })
-
-// isAutoconfigured recognises an address that SLAAC derived from the MAC.
-func isAutoconfigured(ip cloud.FixedIP) bool {
-	address := cloud.Address(ip.Address)
-	bytes := address.As16()
-	return address.Is6() && bytes[11] == 0xff && bytes[12] == 0xfe
-}
-
-func hasAddress(address string, p port) bool {
-	return slices.ContainsFunc(p.FixedIPs.Value, func(ip cloud.FixedIP) bool { return ip.Address == address })
-}
 
 func isTwin(spec, other port) bool {
 	return spec.NetworkID == other.NetworkID && (kind.SameName(spec, other) ||
@@ -110,16 +100,4 @@ func validate(p port) error {
 		return kind.Invalid("port_security_enabled", "Security groups and address pairs need port security. Leave them out, or turn it on.")
 	}
 	return nil
-}
-
-// keepAddresses names the present address in each entry that gives only a subnet. Otherwise Neutron may
-// pick a new one, and a floating IP would lose its target.
-func keepAddresses(_, current port, change *port) {
-	free := cloud.Where(current.FixedIPs.Value, func(ip cloud.FixedIP) bool { return !hasAddress(ip.Address, *change) && !isAutoconfigured(ip) })
-	for i, asked := range change.FixedIPs.Value {
-		if kept := slices.IndexFunc(free, func(ip cloud.FixedIP) bool { return ip.SubnetID == asked.SubnetID }); asked.Address == "" && kept >= 0 {
-			change.FixedIPs.Value[i] = free[kept]
-			free = slices.Delete(free, kept, kept+1)
-		}
-	}
 }

@@ -60,11 +60,16 @@ var Kind = kind.Define(kind.Kind[router]{
 		return err
 	},
 	Blockers: func(ctx context.Context, region *inventory.Region, r router) ([]string, error) {
-		addresses, addressErr := link.BlockingFloatingIPs(ctx, region, r.ID, kind.Always)
+		addresses, addressErr := boundThrough(ctx, region, r)
 		attached, err := link.BlockingInterfaces(ctx, region, r.ID, kind.Always)
 		return append(addresses, attached...), cmp.Or(addressErr, err)
 	},
+	UpdateBlockers: boundThrough,
 })
+
+func boundThrough(ctx context.Context, region *inventory.Region, r router) ([]string, error) {
+	return link.BlockingFloatingIPs(ctx, region, r.ID, kind.Always)
+}
 
 func validate(r router) error {
 	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || len(r.ExternalIPs.Value) > 0) {

@@ -79,7 +79,7 @@ func dropRules(prior, current group, change *group) {
 	}
 }
 
-func reportUnmanaged(region *inventory.Region, prior, planned group) kind.Finding {
+func reportUnmanaged(_ context.Context, region *inventory.Region, prior, planned group) kind.Finding {
 	ids := prior.UnmanagedRuleIDs.Value
 	if len(ids) == 0 {
 		return kind.Finding{}

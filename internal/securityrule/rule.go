@@ -2,6 +2,8 @@
 package securityrule
 
 import (
+	"context"
+
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/field"
 	"terraform-provider-holdfast/internal/inventory"
@@ -70,7 +72,7 @@ var Kind = kind.Define(kind.Kind[rule]{
 	Twin:       isTwin,
 	Exclusive:  kind.Always[rule],
 	KeepsToken: true,
-	Review: func(region *inventory.Region, prior, _ rule) kind.Finding {
+	Review: func(_ context.Context, region *inventory.Region, prior, _ rule) kind.Finding {
 		if !region.Doomed(cloud.Ref{Kind: cloud.KindRule, ID: prior.ID}) {
 			return kind.Finding{}
 		}
@@ -96,7 +98,7 @@ func validate(r rule) error {
 	case len(remotes) > 1:
 		return kind.Invalid("remote_ip_prefix", "Set only one of remote_ip_prefix, remote_group_id and remote_address_group_id.")
 	case !isAnywhere(r.RemotePrefix) && r.EtherType != "" && r.EtherType != (rule{RemotePrefix: r.RemotePrefix}).SpeltOut().EtherType:
-		return kind.Invalid("ethertype", "%s is not an %s range.", r.RemotePrefix, r.EtherType)
+		return kind.Invalid("ethertype", "%s is not an %s range. Leave ethertype out, and it follows the range.", r.RemotePrefix, r.EtherType)
 	case !r.PortMin.Set && !r.PortMax.Set:
 		return nil
 	case !ported && !icmp:
