@@ -20,12 +20,16 @@ func BlockingPorts(ctx context.Context, region *inventory.Region, networkID stri
 	})
 }
 
-// BlockingFloatingIPs describes the floating IPs that match, bound through one router or any.
+// BlockingFloatingIPs describes the floating IPs that are bound through a router, and match.
 func BlockingFloatingIPs(ctx context.Context, region *inventory.Region, routerID string, blocks func(cloud.FloatingIP) bool) ([]string, error) {
 	return kind.Blocking(ctx, region, cloud.Query{}, func(ip cloud.FloatingIP) (string, bool) {
-		return fmt.Sprintf("floating IP %s (%s), bound to %s on port %s", ip.Address.Value, ip.ID, ip.FixedIP.Value, ip.PortID.Value),
-			(routerID == "" || ip.RouterID == routerID) && blocks(ip)
+		return DescribeBinding(ip), ip.RouterID == routerID && blocks(ip)
 	})
+}
+
+// DescribeBinding names a floating IP and its target in a message.
+func DescribeBinding(ip cloud.FloatingIP) string {
+	return fmt.Sprintf("floating IP %s (%s), bound to %s on port %s", ip.Address.Value, ip.ID, ip.FixedIP.Value, ip.PortID.Value)
 }
 
 // BlockingInterfaces describes the router interfaces that match, of one router or of all.

@@ -47,7 +47,8 @@ func warnOfStrandedBindings(ctx context.Context, region *inventory.Region, prior
 	if len(dropped) == 0 {
 		return kind.Finding{}
 	}
-	stranded, _ := link.BlockingFloatingIPs(ctx, region, "", func(f cloud.FloatingIP) bool { // a warning is not worth failing for
+	// A warning is not worth failing for.
+	stranded, _ := inventory.Of[cloud.FloatingIP](region).Survey(ctx, cloud.Query{}, func(f cloud.FloatingIP) bool {
 		return f.PortID.Value == prior.ID && slices.Contains(dropped, f.FixedIP.Value)
 	})
 	if len(stranded) == 0 {
@@ -55,5 +56,5 @@ func warnOfStrandedBindings(ctx context.Context, region *inventory.Region, prior
 	}
 	return kind.Finding{Summary: "A floating IP is bound to an address that this port gives up", Detail: fmt.Sprintf(
 		"Neutron does not move the binding, so traffic stops for %s. Unless the plan changes the binding too, "+
-			"set its fixed_ip to the port's new address, such as `ipv4_addresses[0]`.", strings.Join(stranded, "; "))}
+			"set its fixed_ip to the port's new address, such as `ipv4_addresses[0]`.", strings.Join(cloud.Each(stranded, link.DescribeBinding), "; "))}
 }

@@ -129,3 +129,17 @@ func TestDataSourcesShareAListAndSeeOurWrites(t *testing.T) {
 	w.Edit("# order", "depends_on = [holdfast_router.first]").Apply().OK()
 	Equal(t, "the subnet", w.Output("subnet"), w.IDs()["holdfast_subnet.s"])
 }
+
+func TestPortsThatGiveUpAddressesShareAListOfFloatingIPs(t *testing.T) {
+	c := newNeutron(t)
+	network := c.Hand(GRA).Subnet("n", "10.0.0.0/24").Text("network_id")
+	w := c.Workspace(`resource "holdfast_port" "p" {
+	  count      = 40
+	  network_id = %q
+	  fixed_ips  = [{ ip_address = "10.0.0.${10 + count.index}" }]
+	}`, network)
+	w.Apply().OK()
+	c.Drain()
+	w.Edit("10 + ", "100 + ").Plan().Only("update")
+	atMost(t, "the search for bindings", Sent(c.Drain(), http.MethodGet, "/floatingips"), 10)
+}
