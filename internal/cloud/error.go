@@ -75,9 +75,11 @@ func Fail(class Class, cause, format string, args ...any) *Error {
 	return &Error{Class: class, Cause: cause, Detail: fmt.Sprintf(format, args...)}
 }
 
+const longerWait = "A longer wait can be set in `timeouts`."
+
 // Unfinished is work that is still under way. It is what the user reads if the wait for it runs out.
 func Unfinished(cause string) *Error {
-	return Fail(NotReady, cause, "").Adding("A longer wait can be set in `timeouts`.")
+	return Fail(NotReady, cause, "").Adding(longerWait)
 }
 
 // About blames an argument.
@@ -112,7 +114,7 @@ var generalAdvice = map[Class]string{
 	Detached: "Plan again, which shows what still exists.",
 	Exists:   "Import what is there with `holdfast recover`, or change the arguments that must be unique.",
 	InUse:    "Remove what is in the way, then run this again.",
-	NotReady: "Run this again in a moment. A longer wait can be set in `timeouts`.",
+	NotReady: "Run this again in a moment. " + longerWait,
 }
 
 // Advised is the error with a next step: the general one of its class, unless it has its own.

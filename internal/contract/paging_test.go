@@ -48,9 +48,7 @@ func TestPaging(t *testing.T) {
 	Must(t, err)
 	Equal(t, "routers after the marker was deleted", len(listed), 4)
 
-	listed, err = paged(faultproxy.Rule{Pattern: "limit=", Times: 1, Fault: faultproxy.Rewrite(func(body []byte) []byte {
-		return regexp.MustCompile(`"routers":`).ReplaceAll(body, []byte(`"routers": [], "hidden":`))
-	})})
+	listed, err = paged(faultproxy.Rule{Pattern: "limit=", Times: 1, Fault: faultproxy.Replace(`"routers":`, `"routers": [], "hidden":`)})
 	Must(t, err)
 	Equal(t, "routers behind an empty first page", len(listed), 2)
 

@@ -12,6 +12,7 @@ import (
 const addressForPort = `
 resource "holdfast_port" "p" {
   network_id = holdfast_subnet.s.network_id
+  # port
 }
 resource "holdfast_floating_ip" "f" {
   port_id = holdfast_port.p.id

@@ -86,7 +86,7 @@ func TestARefusedUpdateNamesOnlyWhatIsInItsWay(t *testing.T) {
 	c := newCloud(t)
 	w := c.Workspace(routedNetwork+addressForPort+`resource "holdfast_security_group" "g" {
 	  # group
-	}`).Edit("network_id = holdfast_subnet.s.network_id", "network_id = holdfast_subnet.s.network_id\n security_group_ids = [holdfast_security_group.g.id]")
+	}`).Edit("# port", "security_group_ids = [holdfast_security_group.g.id]")
 	w.Apply().OK()
 	ids := w.IDs()
 	refused := w.Copy(c).Edit(`external_network = "Ext-Net"`, brief(c, "update"), "# group", "stateful = false\n"+brief(c, "update")).Apply().

@@ -187,8 +187,7 @@ func TestInterfaceByPort(t *testing.T) {
 // Neutron leaves a binding at an address that its port has given up.
 func TestABindingFollowsThePortsAddressThroughFixedIP(t *testing.T) {
 	c := newCloud(t)
-	w := c.Workspace(routedNetwork+addressForPort).Edit("network_id = holdfast_subnet.s.network_id",
-		`network_id = holdfast_subnet.s.network_id`+"\n"+`fixed_ips = [{ ip_address = "10.0.0.20" }]`)
+	w := c.Workspace(routedNetwork+addressForPort).Edit("# port", `fixed_ips = [{ ip_address = "10.0.0.20" }]`)
 	w.Apply().OK()
 	bound := func() string {
 		return c.Hand(GRA).Get("floatingips/" + w.IDs()["holdfast_floating_ip.f"]).Text("fixed_ip_address")
