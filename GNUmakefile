@@ -25,30 +25,30 @@ snapshot: ## Build the release archives into dist/, unsigned
 demo: ## Take a region down on the fake cloud, and watch the state hold
 	@echo "Building the provider and the fake cloud."
 	@go build -o .tools/demo/terraform-provider-holdfast .
-	@$(FIND_CLI) go run ./internal/dev/demo -cli "$$cli" -provider .tools/demo
+	@$(FIND_CLI) go run ./internal/testing/demo -cli "$$cli" -provider .tools/demo
 
 test: ## Run all tests on the fake cloud
 	$(FIND_CLI) $(TEST) ./...
 
 test-race: ## Run the in-process tests with the race detector, which needs a C compiler
-	go test -count=1 -race ./internal/contract ./internal/transport
+	go test -count=1 -race ./test/contract ./internal/backend/transport
 
 # A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
 testacc: ## Run the contract suite, the stories and the acceptance tests on real Keystone and Neutron
-	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./internal/contract ./internal/acceptance ./internal/e2e
+	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./test/contract ./test/acceptance ./test/e2e
 
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
-	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./internal/acceptance
+	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./test/acceptance
 
 test-peers: ## Move in from the openstack command and the official providers, whose binaries are in the folder PEERS
-	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./internal/e2e
+	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./test/e2e
 
 simulate: ## Run 10,000 random histories, half on each API
-	GOGC=1000 go test -count=1 -timeout 120m -v ./internal/simulation -rapid.checks=5000
+	GOGC=1000 go test -count=1 -timeout 120m -v ./test/simulation -rapid.checks=5000
 
 bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
-		go test -count=1 -timeout 120m -run '^$$' -bench '$(ONLY)' -benchtime 1x ./internal/dev/bench
+		go test -count=1 -timeout 120m -run '^$$' -bench '$(ONLY)' -benchtime 1x ./test/bench
 
 lint: ## Check types, style, the architecture and the workflows
 	go build ./... && go vet -tags peers ./...

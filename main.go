@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/signal"
 
-	"terraform-provider-holdfast/internal/command"
+	"terraform-provider-holdfast/internal/cli"
 	"terraform-provider-holdfast/internal/provider"
 )
 
@@ -20,7 +20,7 @@ func main() {
 	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" { // which a CLI sets for its plugins
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-		os.Exit(command.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(cli.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	if err := holdfast.Serve(); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-holdfast/internal/backend/openstack/config"
+	"terraform-provider-holdfast/internal/backend/openstack/neutron"
+	"terraform-provider-holdfast/internal/backend/ovh"
+	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/field"
-	"terraform-provider-holdfast/internal/inventory"
-	"terraform-provider-holdfast/internal/kind"
-	"terraform-provider-holdfast/internal/neutron"
-	"terraform-provider-holdfast/internal/osconfig"
-	"terraform-provider-holdfast/internal/ovh"
-	"terraform-provider-holdfast/internal/transport"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // Connect turns a provider block into a session, without any request. The holdfast command uses it too.
@@ -27,7 +27,7 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	env := &kind.Env{Strict: onOutage == "fail", Marks: marks}
 	// An unknown value must not fall back to the environment, which may name another project.
 	if env.Pending = slices.ContainsFunc([]string{"region", "api", "openstack", "ovh"}, func(name string) bool { return !field.Known(block[name]) }); env.Pending {
-		env.Session = inventory.NewSession(unconfigured{}, patience, block.Text("region"))
+		env.Session = view.NewSession(unconfigured{}, patience, block.Text("region"))
 		return env, nil
 	}
 	options := transport.Options{Pace: patience, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network, RequestsPerSecond: rateLimit(block)}
@@ -35,7 +35,7 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	env.Session = inventory.NewSession(backend, patience, region)
+	env.Session = view.NewSession(backend, patience, region)
 	return env, nil
 }
 
@@ -43,11 +43,11 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 func (p *Provider) backend(block field.Values, api string, options transport.Options) (cloud.Backend, string, error) {
 	settings, endpoints := openStackSettings(field.Split(block["openstack"]))
 	settings["region_name"] = block.Text("region")
-	if api == "" && (field.Has(block["openstack"]) || !field.Has(block["ovh"])) && osconfig.Present(settings, p.Environ) {
+	if api == "" && (field.Has(block["openstack"]) || !field.Has(block["ovh"])) && config.Present(settings, p.Environ) {
 		api = "openstack"
 	}
 	if api == "openstack" {
-		config, err := osconfig.Load(settings, endpoints, p.Environ)
+		config, err := config.Load(settings, endpoints, p.Environ)
 		if err != nil {
 			return nil, "", err
 		}

@@ -7,17 +7,17 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	framework "github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"terraform-provider-holdfast/internal/catalog"
+	"terraform-provider-holdfast/internal/backend/ovh"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/field"
-	"terraform-provider-holdfast/internal/kind"
-	"terraform-provider-holdfast/internal/lookup"
-	"terraform-provider-holdfast/internal/ovh"
+	"terraform-provider-holdfast/internal/engine/datasource"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/resources"
 )
 
 // Provider implements [provider.Provider].
@@ -52,15 +52,15 @@ func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, r
 
 // Resources implements [provider.Provider].
 func (*Provider) Resources(context.Context) []func() resource.Resource {
-	return slices.Concat(cloud.Each(catalog.Kinds, catalog.Entry.Resources)...)
+	return slices.Concat(cloud.Each(resources.Kinds, resources.Entry.Resources)...)
 }
 
 // DataSources implements [provider.Provider].
-func (*Provider) DataSources(context.Context) []func() datasource.DataSource {
-	return append(slices.Concat(cloud.Each(catalog.Kinds, catalog.Entry.DataSources)...), lookup.Regions(), lookup.Inventory(catalog.Kinds))
+func (*Provider) DataSources(context.Context) []func() framework.DataSource {
+	return append(slices.Concat(cloud.Each(resources.Kinds, resources.Entry.DataSources)...), datasource.Regions(), datasource.Inventory(resources.Kinds))
 }
 
 // ListResources implements [provider.ProviderWithListResources].
 func (*Provider) ListResources(context.Context) []func() list.ListResource {
-	return cloud.Each(catalog.Kinds, catalog.Entry.ListResource)
+	return cloud.Each(resources.Kinds, resources.Entry.ListResource)
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	. "terraform-provider-holdfast/internal/testbed"
+	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
 func TestTheSDKLogsOnlyWhatTheCLIShows(t *testing.T) {

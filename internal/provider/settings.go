@@ -8,15 +8,15 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-holdfast/internal/backend/openstack/config"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/field"
-	"terraform-provider-holdfast/internal/kind"
-	"terraform-provider-holdfast/internal/osconfig"
-	"terraform-provider-holdfast/internal/pace"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/retry"
 )
 
-func openStackSettings(block field.Values) (osconfig.Settings, map[string]string) {
-	settings, endpoints := osconfig.Settings{}, map[string]string{}
+func openStackSettings(block field.Values) (config.Settings, map[string]string) {
+	settings, endpoints := config.Settings{}, map[string]string{}
 	for name, value := range block {
 		switch {
 		case value.IsNull():
@@ -61,17 +61,17 @@ func (p *Provider) choice(block field.Values, name string, words ...string) (str
 	return word, nil
 }
 
-func (p *Provider) pace(block field.Values) (pace.Pace, error) {
+func (p *Provider) pace(block field.Values) (retry.Pace, error) {
 	const name = "outage_timeout"
 	text := p.setting(block, name)
 	if text == "" {
-		return pace.Default, nil
+		return retry.Default, nil
 	}
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration < time.Second || duration > time.Hour {
 		return 0, kind.Invalid(name, "%q is not a duration from 1s to 1h, such as 15s. It comes from the provider block or %s.", text, variableFor(name))
 	}
-	return pace.Pace(duration), nil
+	return retry.Pace(duration), nil
 }
 
 func readMarks(block field.Values) (kind.Marks, error) {

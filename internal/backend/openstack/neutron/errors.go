@@ -1,0 +1,101 @@
+package neutron
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-holdfast/internal/backend/transport"
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+var (
+	unrecognized = regexp.MustCompile(`Unrecognized attribute\(s\) '([^']+)'`)
+	policyRule   = regexp.MustCompile(`rule:\w+:([\w:]+)`)
+	// Some clouds answer 400 for what Neutron calls a conflict.
+	inUseText = regexp.MustCompile(`(?i)have an IP allocation|still in use`)
+)
+
+// exhausted are Neutron's ways to say that it has run out of something. Most come as 500 or 503, like an outage.
+var exhausted = []string{
+	"NoNetworkAvailable", "NoNetworkFoundInMaximumAllowedAttempts", "NetworkMacAddressGenerationFailure",
+	"SubnetAllocationError", "IpAddressGenerationFailure", "ExternalIpAddressExhausted",
+}
+
+const causeNoSuchPath = "it does not know the path"
+
+// classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
+func classify(r request, a answer) *cloud.Error {
+	var body struct {
+		NeutronError, NotImplementedError struct{ Type, Message string }
+	}
+	err := json.Unmarshal(a.Body, &body)
+	typed := cmp.Or(body.NeutronError, body.NotImplementedError)
+	kind, message, write := typed.Type, typed.Message, r.method != http.MethodGet
+	if err != nil || kind == "" {
+		return transport.Unusable(a.request, a.Reply)
+	}
+	fail := func(class cloud.Class, cause string) *cloud.Error {
+		return cloud.Fail(class, cause, "Neutron answered %d %s to %s: %s%s",
+			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithFate(cloud.NotSent)
+	}
+	switch {
+	case a.Status == http.StatusNotFound && slices.Contains(r.missing, kind):
+		return fail(cloud.NotFound, "Neutron does not find it")
+	case kind == "HTTPNotFound":
+		return fail(cloud.NoAnswer, causeNoSuchPath)
+	case a.Status == http.StatusForbidden:
+		return forbidden(fail(cloud.Denied, "the cloud's policy forbids it"), message)
+	case write && slices.Contains(exhausted, kind):
+		return fail(cloud.Invalid, "no segment or address is free").Adding("Free one, ask for a smaller range, or turn to the cloud's operator.")
+	case write && (a.Status == http.StatusNotImplemented || kind == "VlanTransparencyDriverError"):
+		return fail(cloud.Unsupported, "this cloud's Neutron cannot do that").Adding("Leave out what its message names.")
+	case a.Status == http.StatusInternalServerError:
+		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithFate(cloud.Crashed)
+	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
+		!write && a.Status != http.StatusBadRequest:
+		return transport.Unusable(a.request, a.Reply)
+	case kind == "ExternalGatewayForFloatingIPNotFound":
+		return fail(cloud.NotReady, "the port's subnet has no way to the external network").
+			Adding("It needs a holdfast_router_interface to a router whose external_network is this one.")
+	case kind == "InvalidRoutes" && strings.Contains(message, "not connected"):
+		return fail(cloud.NotReady, "the router cannot reach the next hop").About("next_hop").
+			Adding("The next hop must lie in a subnet that a holdfast_router_interface attaches to this router.")
+	case kind == "OverQuota":
+		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
+	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy", kind == "VlanIdInUse", kind == "FlatNetworkInUse":
+		return fail(cloud.Exists, "it exists already")
+	case kind == "SecurityGroupDefaultAlreadyExists":
+		return fail(cloud.Exists, "every project has a group of that name").About("name").Adding("Import it as %s/default, or choose another name.", a.region)
+	case kind == "SecurityGroupCannotRemoveDefault":
+		return fail(cloud.Invalid, "it is the project's default group").Adding("Leave it in the cloud: take it out of the state with a `removed` block or `state rm`.")
+	case kind == "IpAddressAlreadyAllocated" && slices.Contains(r.path, "add_router_interface"):
+		return fail(cloud.Invalid, "the subnet's gateway address is taken").About("subnet_id").
+			Adding("Another router or port has it. Detach that one, or attach a port with another address through port_id.")
+	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
+		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
+	case strings.Contains(kind, "InUse"), inUseText.MatchString(message),
+		kind == "FloatingIPPortAlreadyAssociated" && r.method == http.MethodPut: // the port's last address may be on its way out
+		return fail(cloud.InUse, "it is in use")
+	case a.Status == http.StatusNotFound:
+		return missingTarget(fail(cloud.NotFound, ""), a.region)
+	}
+	if match := unrecognized.FindStringSubmatch(message); match != nil {
+		name, _, _ := strings.Cut(match[1], ",")
+		if attribute := wireAttributes[name]; attribute.extension != "" {
+			return lacksExtension(attribute.extension, attribute.argument)
+		}
+	}
+	return fail(cloud.Invalid, "Neutron rejected the request").Adding("Change what its message names, then run this again.")
+}
+
+// missingTarget keeps the denial of what a write refers to from passing for that of the object itself.
+func missingTarget(denial error, region string) *cloud.Error {
+	return cloud.Fail(cloud.Invalid, "Neutron does not find something that this refers to", "%s", cloud.Evidence(denial).Detail).
+		WithFate(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
+}
+
+func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

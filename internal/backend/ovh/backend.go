@@ -1,0 +1,67 @@
+// Package ovh is the back end for OVHcloud's own API. It reads and proves through the stable regional v1
+// routes, and uses v2 only for writes that v1 lacks and for descriptions on request.
+package ovh
+
+import (
+	"cmp"
+	"net/http"
+	"sync"
+	"time"
+
+	goovh "github.com/ovh/go-ovh/ovh"
+	"golang.org/x/oauth2"
+
+	"terraform-provider-holdfast/internal/backend/transport"
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/memo"
+	"terraform-provider-holdfast/internal/retry"
+)
+
+const workaround = "It works through OpenStack's API, on the same objects: create an OpenStack user for the project, " +
+	"give the provider those credentials, and set api = \"openstack\"."
+
+// Backend implements [cloud.Backend].
+type Backend struct {
+	config *Config
+	pace   retry.Pace
+	http   *transport.Client
+	stores []cloud.AnyStore
+
+	// signing guards signer, which writes to itself for every request.
+	signing sync.Mutex
+	signer  *goovh.Client
+
+	clock   memo.Table[memo.Only, time.Duration]
+	token   memo.Table[memo.Only, *oauth2.Token]
+	project memo.Table[memo.Only, string]
+	regions memo.Table[memo.Only, []string]
+	vRack   memo.Table[memo.Only, string]
+	vlans   memo.Table[int64, *sync.Mutex]
+}
+
+// New makes no request.
+func New(config *Config, options transport.Options) *Backend {
+	b := &Backend{config: config, pace: options.Pace, http: &transport.Client{
+		Base: cmp.Or[http.RoundTripper](options.Network, transport.Network(nil)), Pace: options.Pace,
+		Limiter: transport.NewLimiter(options.RequestsPerSecond.Value),
+	}}
+	// Built by hand, since go-ovh's constructors read the environment and the files again.
+	b.signer = &goovh.Client{
+		AppKey: config.ApplicationKey, AppSecret: config.ApplicationSecret, ConsumerKey: config.ConsumerKey,
+		AccessToken: config.AccessToken, Client: b.http.HTTP(), UserAgent: options.UserAgent,
+	}
+	_ = b.signer.SetEndpoint(config.Endpoint) // fails only for a trailing slash, which Load removes
+	remember := transport.RememberSignIn(options.Pace)
+	b.clock.KeepError, b.token.KeepError, b.project.KeepError, b.vRack.KeepError = remember, remember, remember, remember
+	b.regions.KeepError = remember
+	b.stores = []cloud.AnyStore{networkStore{b}, subnetStore{b}, gatewayStore{b}, interfaceStore{gatewayStore{b}}, floatingIPStore{b}}
+	return b
+}
+
+// Traits implements [cloud.Backend].
+func (*Backend) Traits() cloud.Traits {
+	return cloud.Traits{Name: "OVHcloud's API", Eventual: true, Workaround: workaround}
+}
+
+// Stores implements [cloud.Backend].
+func (b *Backend) Stores() []cloud.AnyStore { return b.stores }

@@ -1,0 +1,152 @@
+// Package transport sends HTTP requests for both back ends: bounded in time and size, retried only
+// where that is safe, and logged without secrets.
+package transport
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/retry"
+)
+
+const (
+	// MaxReplyBytes is some twenty times a full page of ports.
+	MaxReplyBytes = 32 << 20
+	// MaxPages bounds one list.
+	MaxPages = 1000
+	// maxFailures is how often one request may fail, throttling aside. With one request in five
+	// failing, that happens to one in two million.
+	maxFailures = 9
+)
+
+// Client sends requests. It never follows a redirect, so credentials stay with the host they are for.
+type Client struct {
+	Base http.RoundTripper
+	Pace retry.Pace
+	// Limiter spaces the requests out, if set.
+	Limiter *rate.Limiter
+	// Repeatable treats every request like a GET. Signing in is.
+	Repeatable bool
+}
+
+// Reply is a complete answer.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Do sends the request that build makes, anew for each attempt. A write is repeated only if the server
+// cannot have taken it. Any complete answer is a Reply; the error is a [*cloud.Error].
+func (c *Client) Do(ctx context.Context, method string, build func() (*http.Request, error)) (*Reply, error) {
+	repeatable := c.Repeatable || method == http.MethodGet
+	limit := c.Pace.Write()
+	if repeatable {
+		limit = c.Pace.Read()
+	}
+	if err := c.awaitTurn(ctx); err != nil {
+		return nil, err
+	}
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	retriesEnd := time.Now().Add(c.Pace.Read())
+	pauses := c.Pace.Pauses()
+	for failures := 0; ; {
+		request, err := build()
+		if err != nil {
+			return nil, cloud.Unsent(err)
+		}
+		reply, err := c.attempt(request.WithContext(bounded))
+		if err != nil && ctx.Err() != nil {
+			return nil, cloud.Evidence(ctx.Err())
+		}
+		throttled := err == nil && reply.Status == http.StatusTooManyRequests
+		if !throttled {
+			failures++
+		}
+		pause := max(pauses.NextBackOff(), retryAfter(reply))
+		again := throttled || worthRepeating(reply, err, repeatable)
+		if !again || failures == maxFailures || time.Until(retriesEnd) <= pause ||
+			retry.Sleep(bounded, pause) != nil || c.awaitTurn(bounded) != nil {
+			return reply, err
+		}
+	}
+}
+
+func (c *Client) awaitTurn(ctx context.Context) error {
+	if c.Limiter == nil {
+		return cloud.Unsent(ctx.Err())
+	}
+	return cloud.Unsent(c.Limiter.Wait(ctx))
+}
+
+func worthRepeating(reply *Reply, err error, repeatable bool) bool {
+	if err == nil {
+		return repeatable && (reply.Status >= http.StatusInternalServerError || reply.Status == http.StatusRequestTimeout)
+	}
+	evidence := cloud.Evidence(err)
+	if evidence.Cause == CauseUntrusted || evidence.Cause == causeTooLarge {
+		return false
+	}
+	return repeatable || evidence.Fate == cloud.NotSent
+}
+
+func (c *Client) attempt(request *http.Request) (reply *Reply, err error) {
+	started := time.Now()
+	defer func() { logExchange(request, reply, err, time.Since(started)) }()
+
+	request, sent := traceSending(request)
+	response, err := c.Base.RoundTrip(request)
+	if err != nil {
+		return nil, networkFailure(request, err, sent())
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
+	if err != nil {
+		return nil, networkFailure(request, err, true)
+	}
+	if len(body) > MaxReplyBytes {
+		return nil, cloud.Fail(cloud.NoAnswer, causeTooLarge, "%s answered with more than %d MiB.", describe(request), MaxReplyBytes>>20)
+	}
+	return &Reply{Status: response.StatusCode, Header: response.Header, Body: body}, nil
+}
+
+func retryAfter(reply *Reply) time.Duration {
+	if reply == nil {
+		return 0
+	}
+	header := reply.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	return 0
+}
+
+// NewLimiter allows perSecond requests in any second, or all if that is 0.
+func NewLimiter(perSecond int64) *rate.Limiter {
+	if perSecond <= 0 {
+		return nil
+	}
+	return rate.NewLimiter(rate.Limit(perSecond), 1)
+}
+
+// traceSending reports whether a connection may have carried the request.
+func traceSending(request *http.Request) (*http.Request, func() bool) {
+	var dialing atomic.Bool
+	trace := &httptrace.ClientTrace{
+		GetConn: func(string) { dialing.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { dialing.Store(false) },
+	}
+	return request.WithContext(httptrace.WithClientTrace(request.Context(), trace)), func() bool { return !dialing.Load() }
+}

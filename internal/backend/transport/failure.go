@@ -1,0 +1,81 @@
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/retry"
+)
+
+// CauseUntrusted is the cause of a failure to verify the server's certificate.
+const CauseUntrusted = "its certificate is not trusted"
+
+const causeTooLarge = "its answer is too large"
+
+func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
+	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", describe(request), err).WithFate(cloud.Dropped)
+	if !sent {
+		failure.Cause = "it cannot be reached"
+	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		failure.Cause = CauseUntrusted
+	} else if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
+		failure.Cause, failure.Fate = "it does not answer in time", cloud.Running
+	} else if strings.Contains(err.Error(), "refused") {
+		failure.Cause = "it refuses connections"
+	}
+	if !sent {
+		failure.Fate = cloud.NotSent
+	}
+	return failure
+}
+
+// Unusable is the evidence in an answer that the service itself did not put into words.
+func Unusable(request string, reply *Reply) *cloud.Error {
+	cause := fmt.Sprintf("it answers %d %s", reply.Status, http.StatusText(reply.Status))
+	fate := cloud.NotSent
+	switch {
+	case reply.Status < http.StatusMultipleChoices:
+		cause, fate = "its answer is malformed", cloud.Dropped
+	case reply.Status == http.StatusGatewayTimeout, reply.Status == http.StatusRequestTimeout:
+		fate = cloud.Running
+	case reply.Status == http.StatusBadGateway:
+		fate = cloud.Dropped
+	case reply.Status >= http.StatusInternalServerError:
+		fate = cloud.Ended
+	}
+	// The body is left out: a proxy's page may echo the request's credentials.
+	return cloud.Fail(cloud.NoAnswer, cause, "%s got status %d with %d bytes of %s.%s",
+		request, reply.Status, len(reply.Body), contentType(reply), RequestNote(reply)).WithFate(fate)
+}
+
+func contentType(reply *Reply) string {
+	if name, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";"); name != "" {
+		return name
+	}
+	return "unknown type"
+}
+
+// Endless is the evidence in a list that does not end.
+func Endless(request string) *cloud.Error {
+	return cloud.Fail(cloud.NoAnswer, "its list does not end", "%s repeats a page, or has more than %d.", request, MaxPages)
+}
+
+// RememberSignIn keeps a rejection for good, so that a wrong password cannot lock the account, and an
+// outage until it is time to probe again.
+func RememberSignIn(p retry.Pace) func(error) time.Duration {
+	return func(err error) time.Duration {
+		if cloud.Is(err, cloud.NoAnswer) {
+			return p.Reprobe()
+		}
+		return math.MaxInt64
+	}
+}

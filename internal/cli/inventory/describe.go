@@ -1,0 +1,32 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/resources"
+)
+
+// Title is what people know an object by.
+func Title(object cloud.Object) string {
+	if object.Base().Name.Value != "" {
+		return object.Base().Name.Value
+	}
+	return cmp.Or(Detail(object), object.Base().Description.Value)
+}
+
+// Detail is an object's most telling fact besides its name.
+func Detail(object cloud.Object) string {
+	if summarized, ok := object.(interface{ Summary() string }); ok {
+		return summarized.Summary()
+	}
+	values := resources.Of(object.Kind()).Values(object)
+	var facts []string
+	for _, name := range []string{"cidr", "ip_address", "destination", "next_hop", "target_project_id", "ovh_id"} {
+		facts = append(facts, values.Text(name))
+	}
+	facts = slices.Concat(facts, values.Texts("ipv4_addresses"), values.Texts("ipv6_addresses"), values.Texts("external_ips"))
+	return strings.Join(strings.Fields(strings.Join(facts, " ")), " ")
+}

@@ -1,0 +1,15 @@
+package kind
+
+import (
+	"terraform-provider-holdfast/internal/engine/view"
+)
+
+// Env is what a provider block hands to its resources.
+type Env struct {
+	Session *view.Session
+	// Strict turns the warnings of an outage into errors.
+	Strict bool
+	Marks  Marks
+	// Pending is set while the block's credentials or region depend on values that are not known yet.
+	Pending bool
+}

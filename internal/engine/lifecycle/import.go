@@ -1,0 +1,120 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/importid"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
+)
+
+// ImportState implements [resource.ResourceWithImportState]. It stores a whole object or nothing, since a
+// stub that an outage left unread would plan a replacement.
+func (m *managed[T]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	text := importText(req)
+	object, err := m.locate(ctx, text)
+	if kind.Report(&resp.Diagnostics, fmt.Sprintf("import %s %q", cloud.KindOf[T]().Noun(), text), err) {
+		return
+	}
+	s := m.subject(object, record{Adopted: true})
+	if m.kind.Has(kind.Description) && !object.Base().Description.Set {
+		cloud.MetaOf(&object).Description = s.shelf.DescriptionOf(ctx, object)
+	}
+	state := m.refreshed(nil, object)
+	s.anchor(ctx, object)
+	s.learnAliases(ctx, state)
+	s.record.save(ctx, resp.Private, &resp.Diagnostics)
+	resp.State.Raw = state.Join(resp.State.Raw.Type())
+	setIdentity(ctx, resp.Identity, object)
+}
+
+// locate finds the one object that an import ID means.
+func (b *base[T]) locate(ctx context.Context, text string) (T, error) {
+	var none T
+	id, err := importid.Parse(text)
+	if err != nil {
+		return none, b.malformed(err)
+	}
+	for _, form := range b.kind.Imports {
+		if parts, ok := id.Match(form.Parts...); ok {
+			return b.search(ctx, id, form.Regional, func(region *view.Region) ([]T, error) {
+				found, err := form.Find(ctx, kind.Scope{Region: region, Prefix: b.env.Marks.Prefix}, parts)
+				if err == nil && len(found) == 0 {
+					err = region.Serving(ctx)
+				}
+				return found, err
+			})
+		}
+	}
+	return none, b.malformed(errors.New("it has none of the accepted forms"))
+}
+
+func (b *base[T]) malformed(reason error) error {
+	forms := cloud.Each(b.kind.Imports, func(form kind.Form[T]) string { return "\n  REGION/" + form.Pattern })
+	return cloud.Fail(cloud.Invalid, reason.Error(),
+		"The accepted forms are:%s\n\nA project ID may come first. The region may be left out before a UUID, a pn-... ID or an address.",
+		strings.Join(forms, ""))
+}
+
+// search asks the named region, or else the default one and then all others.
+func (b *base[T]) search(ctx context.Context, id importid.ID, regional bool, find func(*view.Region) ([]T, error)) (T, error) {
+	var none T
+	session := b.env.Session
+	project, err := session.Backend.Project(ctx)
+	if err != nil {
+		return none, err
+	}
+	if id.Project != "" && id.Project != project {
+		return none, cloud.Fail(cloud.Denied, "the credentials are for another project",
+			"The ID names project %s, and the credentials are for project %s. Sign in to the first, or correct the ID.", id.Project, project)
+	}
+	var answers []view.Answer[[]T]
+	if first := cmp.Or(id.Region, session.DefaultRegion); first != "" {
+		answers = view.AskAll([]*view.Region{session.Region(first)}, find)
+	}
+	if id.Region == "" && (len(answers) == 0 || len(answers[0].Value) == 0) {
+		regions, err := session.AllRegions(ctx)
+		if err != nil {
+			return none, err
+		}
+		answers = append(answers, view.AskAll(regions[len(answers):], find)...)
+	}
+	return soleAnswer(answers, regional)
+}
+
+func soleAnswer[T cloud.Object](answers []view.Answer[[]T], regional bool) (T, error) {
+	var none T
+	var found []T
+	var searched, silent, reasons []string
+	for _, answer := range answers {
+		switch {
+		case cloud.Is(answer.Err, cloud.NoAnswer):
+			silent = append(silent, answer.Region.Name)
+			reasons = append(reasons, fmt.Sprintf("\n  - %s: %v", answer.Region.Name, answer.Err))
+		case answer.Err != nil:
+			return none, answer.Err
+		default:
+			searched, found = append(searched, answer.Region.Name), append(found, answer.Value...)
+		}
+	}
+	where := "Searched: " + cmp.Or(strings.Join(searched, ", "), "none") + "."
+	switch {
+	case len(found) > 1:
+		return none, cloud.Fail(cloud.Invalid, "it has several matches", "Import one of these IDs:%s", cloud.Candidates(found))
+	case len(found) == 1 && (!regional || len(silent) == 0):
+		return found[0], nil
+	case len(silent) > 0:
+		return none, cloud.Fail(cloud.NoAnswer, "region "+strings.Join(silent, ", ")+" did not answer",
+			"%s No answer from:%s", where, strings.Join(reasons, "")).
+			Adding("Nothing was stored. Import it once the region is back, or name another region in the ID.")
+	}
+	return none, cloud.Fail(cloud.Invalid, "it was not found",
+		"%s Check the ID and the project. A region in an outage can drop out of the cloud's list: to be sure of one, start the ID with its name.", where)
+}

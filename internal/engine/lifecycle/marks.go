@@ -1,0 +1,108 @@
+package lifecycle
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+)
+
+type tfValue = tftypes.Value
+
+// marks are none while the provider is not configured, as in a move.
+func (b *base[T]) marks() kind.Marks {
+	if b.env == nil {
+		return kind.Marks{}
+	}
+	return b.env.Marks
+}
+
+// ownTags are the tags that a resource puts on its object.
+func ownTags(marks kind.Marks, config field.Values) []string {
+	return retag(nil, nil, slices.Concat(config.Texts(kind.Tags), marks.Tags))
+}
+
+// retag swaps our old tags for our new ones, and leaves everyone else's.
+func retag(current, old, wanted []string) []string {
+	tags := slices.Concat(wanted, cloud.Where(current, func(tag string) bool { return !slices.Contains(old, tag) }))
+	// Neutron refuses two tags that differ only in case. The sort is stable, so ours wins.
+	slices.SortStableFunc(tags, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	return slices.CompactFunc(tags, strings.EqualFold)
+}
+
+// refreshMarks works the label and the tags out of what the cloud has.
+func refreshMarks(label kind.Label, marks kind.Marks, stored, state field.Values) {
+	if label == "" {
+		return
+	}
+	if full := state[label.Full()]; field.Has(full) && (!field.Equal(full, stored[label.Full()]) || !field.Has(stored[string(label)])) {
+		state[string(label)] = field.String(strings.TrimPrefix(field.AsText(full), marks.Prefix))
+	}
+	if field.Has(state[kind.AllTags]) {
+		state[kind.Tags] = kind.TagSet.Encode(cloud.Where(state.Texts(kind.AllTags), func(tag string) bool {
+			if field.Has(stored[kind.Tags]) {
+				return slices.Contains(stored.Texts(kind.Tags), tag)
+			}
+			return !slices.Contains(marks.Tags, tag)
+		}))
+	}
+}
+
+// planLabel plans the name with its prefix. prior is empty for a create.
+func planLabel(label kind.Label, marks kind.Marks, r record, config, prior, planned field.Values) error {
+	short, full := string(label), label.Full()
+	name := config[short]
+	switch {
+	case !name.IsNull():
+	case len(prior) == 0 || slices.Contains(r.Configured, short):
+		name = field.String("")
+	case prior[full].IsNull():
+		return nil // the API does not show it
+	default:
+		name = prior[short]
+	}
+	if !name.IsKnown() || marks.Unknown {
+		planned[short], planned[full] = name, field.Text(field.Prose).Type.Unknown()
+		return nil
+	}
+	wanted := marks.Prefix + field.AsText(name)
+	if length := utf8.RuneCountInString(wanted); length > cloud.MaxText {
+		return kind.Invalid(short, "With the name_prefix %q it has %d characters, and the cloud takes %d. Shorten one of them.",
+			marks.Prefix, length, cloud.MaxText)
+	}
+	if wanted != prior.Text(full) || prior[short].IsNull() {
+		planned[short], planned[full] = name, field.String(wanted)
+	}
+	return nil
+}
+
+// planTags plans the tags with the defaults. prior is empty for a create.
+func planTags(marks kind.Marks, r record, config, prior, planned field.Values) {
+	tags := config[kind.Tags]
+	if !field.Known(tags) || marks.Unknown {
+		planned[kind.AllTags] = kind.TagSet.Type.Unknown()
+		if !tags.IsNull() {
+			planned[kind.Tags] = tags
+		}
+		return
+	}
+	all := kind.TagSet.Encode(retag(prior.Texts(kind.AllTags), r.Tags, ownTags(marks, config)))
+	moved := !field.Set(field.Tag).Type.Same(all, prior[kind.AllTags])
+	if moved {
+		planned[kind.AllTags] = all
+	}
+	unlisted := slices.ContainsFunc(config.Texts(kind.Tags), func(tag string) bool {
+		return !slices.Contains(prior.Texts(kind.Tags), tag) && !slices.Contains(marks.Tags, tag)
+	})
+	switch {
+	case !tags.IsNull() && (moved || unlisted || prior[kind.Tags].IsNull()):
+		planned[kind.Tags] = tags
+	case tags.IsNull() && moved:
+		planned[kind.Tags] = kind.TagSet.Type.Empty()
+	}
+}

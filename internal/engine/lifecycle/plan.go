@@ -1,0 +1,157 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/presence"
+)
+
+// ModifyPlan implements [resource.ResourceWithModifyPlan].
+func (m *managed[T]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	config, prior := field.Split(req.Config.Raw), field.Split(req.State.Raw)
+	r := loadRecord(ctx, req.Private, &resp.Diagnostics)
+	var planned field.Values
+	switch {
+	case resp.Diagnostics.HasError():
+		return
+	case req.Plan.Raw.IsNull():
+		m.subject(m.fields.Decode(prior), r).guardRemoval(ctx, &resp.Diagnostics, "destroy")
+		return
+	case req.State.Raw.IsNull():
+		planned = m.planCreate(ctx, r, config, &resp.Diagnostics)
+	default:
+		planned = m.planChange(ctx, m.subject(m.fields.Decode(prior), r), config, prior, resp)
+	}
+	if !resp.Diagnostics.HasError() {
+		resp.Plan.Raw = planned.Join(req.Plan.Raw.Type())
+	}
+}
+
+func (m *managed[T]) planChange(ctx context.Context, s *subject[T], config, prior field.Values, resp *resource.ModifyPlanResponse) field.Values {
+	diagnostics := &resp.Diagnostics
+	d, err := m.diff(ctx, s, config, prior)
+	if s.report(diagnostics, "plan", err) {
+		return nil
+	}
+	if m.kind.Review != nil {
+		finding := m.kind.Review(ctx, s.region, s.known, m.fields.Decode(d.planned))
+		if finding.Summary != "" {
+			diagnostics.AddWarning(finding.Summary, finding.Detail)
+		}
+		if finding.Replace {
+			d.planned[kind.ID], d.replacing = field.Text(field.UUID).Type.Unknown(), append(d.replacing, kind.ID)
+		}
+	}
+	if len(d.replacing) > 0 {
+		resp.RequiresReplace = cloud.Each(d.replacing, path.Root)
+		s.guardRemoval(ctx, diagnostics, "replace")
+		return d.planned
+	}
+	for _, name := range d.believed {
+		diagnostics.AddAttributeWarning(path.Root(name), "The cloud does not show "+name,
+			fmt.Sprintf("The configured value is recorded in the state unchecked. Nothing changes on %s.", cloud.Label(s.known)))
+	}
+	if changed := m.changed(config, prior, d.planned); len(changed) > 0 {
+		s.report(diagnostics, "update", m.within(func(limits cloud.Limited[T]) error {
+			return limits.CanUpdate(s.known, m.pick(d.planned, changed))
+		}))
+		if s.shelf.IsHeld(s.known) && !m.env.Strict {
+			diagnostics.AddWarning(fmt.Sprintf("Changes in region %s will fail while it is unverified", s.region.Name),
+				fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(s.known)))
+		}
+	}
+	return d.planned
+}
+
+// within asks the back end whether its API can do something.
+func (m *managed[T]) within(ask func(cloud.Limited[T]) error) error {
+	if m.env.Pending {
+		return nil
+	}
+	store, err := cloud.StoreOf[T](m.env.Session.Backend)
+	if limits, limited := store.(cloud.Limited[T]); limited {
+		return ask(limits)
+	}
+	return err
+}
+
+// guardRemoval refuses to plan the end of an object that cannot be verified. It asks rather than trusting
+// a marker from the read, which a destroy does in another process and -refresh=false not at all.
+func (s *subject[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagnostics, verb string) {
+	if s.env.Pending && !s.shelf.IsHeld(s.known) {
+		return // Delete will have a configured provider to ask
+	}
+	switch _, verdict := s.observe(ctx); {
+	case verdict.State == presence.Refused:
+		s.report(diagnostics, verb, verdict.Reason)
+	case verdict.State == presence.Unverified:
+		s.refuseRemoval(diagnostics, verb, verdict.Reason)
+	case s.record.Unread && verb == "replace":
+		s.report(diagnostics, verb, cloud.Fail(cloud.Invalid, "it has not been read since it moved",
+			"The other provider's state may lack values. Plan again with a refresh."))
+	}
+}
+
+func (s *subject[T]) refuseRemoval(diagnostics *diag.Diagnostics, verb string, reason *cloud.Error) {
+	diagnostics.AddError(fmt.Sprintf("Cannot %s an unverified object in region %s: %s", verb, s.region.Name, reason.Cause), fmt.Sprintf(
+		"The plan would %s %s, which Holdfast cannot verify. Nothing has changed.\n\n"+
+			"Wait for the region, or apply the rest with -target (or -exclude, in OpenTofu). "+
+			"If the object is gone for good, take it out with a `removed` block or `state rm`.\n\n%s",
+		verb, cloud.Label(s.known), reason.Detail))
+}
+
+// planCreate also plans the second half of a replacement, which is when the record is not empty.
+func (m *managed[T]) planCreate(ctx context.Context, replaced record, config field.Values, diagnostics *diag.Diagnostics) field.Values {
+	action := "create " + cloud.KindOf[T]().Noun()
+	planned := maps.Clone(config)
+	var asked []string
+	for _, f := range m.fields {
+		value, wanted := m.wanted(f, record{}, config)
+		if !wanted {
+			value = f.Type.Unknown()
+		}
+		if planned[f.Name] = value; wanted {
+			asked = append(asked, f.Name)
+		}
+	}
+	if kind.Report(diagnostics, "", m.planMarks(record{}, config, nil, planned)) {
+		return nil
+	}
+	if field.Has(planned[kind.AllTags]) {
+		asked = append(asked, kind.AllTags)
+	}
+	if m.kind.KeepsToken && len([]rune(config.Text(kind.Description))) > cloud.MaxText-cloud.TokenLength {
+		kind.Report(diagnostics, "", kind.Invalid(kind.Description,
+			"It may have %d characters at most, since Holdfast adds a mark to it.", cloud.MaxText-cloud.TokenLength))
+	}
+	if kind.Report(diagnostics, action, m.within(func(limits cloud.Limited[T]) error { return limits.CanCreate(m.pick(planned, asked)) })) ||
+		!config[kind.Region].IsKnown() || m.env.Pending {
+		return planned
+	}
+
+	region, err := m.env.Session.RegionOr(ctx, config.Text(kind.Region))
+	if cloud.Is(err, cloud.NoAnswer) {
+		m.outage(diagnostics, "(default)", cloud.Evidence(err), "This create fails unless the cloud is back by then.")
+		return planned
+	} else if kind.Report(diagnostics, action, err) {
+		return nil
+	}
+	if config[kind.Region].IsNull() {
+		planned[kind.Region] = field.String(region.Name)
+		if replaced.Region != "" && !cloud.SameRegion(replaced.Region, region.Name) {
+			kind.Report(diagnostics, "replace "+cloud.KindOf[T]().Noun(), cloud.Fail(cloud.Invalid, "it would move to another region",
+				"It is in %s, and the provider's default region is now %s. Set `region` on the resource to the one you mean.", replaced.Region, region.Name))
+		}
+	}
+	m.adviseCreate(ctx, replaced, planned, diagnostics)
+	return planned
+}

@@ -1,0 +1,51 @@
+package lifecycle
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/presence"
+)
+
+// Read implements [resource.Resource].
+func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	stored := field.Split(req.State.Raw)
+	s := m.subject(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	// OpenTofu sends no identity, and the framework fails any read that returns none.
+	setIdentity(ctx, resp.Identity, s.known)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, _, cancel := m.limited(ctx, stored, "read")
+	defer cancel()
+
+	s.region.CheckAhead(ctx, s.record.Landmarks)
+	object, verdict := s.observe(ctx)
+	switch verdict.State {
+	case presence.Present:
+		if s.record.Unread {
+			delete(stored, string(m.kind.Label)) // the move did not know the prefix
+		}
+		state := m.refreshed(stored, object)
+		for _, name := range s.record.Unheeded {
+			state[name] = stored[name]
+		}
+		s.anchor(ctx, object)
+		s.learnAliases(ctx, state)
+		s.shelf.NoteInState(object, nil)
+		s.record.Region = state.Text(kind.Region)
+		s.record.save(ctx, resp.Private, &resp.Diagnostics)
+		resp.State.Raw = state.Join(req.State.Raw.Type())
+		setIdentity(ctx, resp.Identity, m.fields.Decode(state))
+	case presence.Gone:
+		resp.State.RemoveResource(ctx)
+	case presence.Refused:
+		s.report(&resp.Diagnostics, "read", verdict.Reason)
+	case presence.Unverified:
+		s.shelf.NoteInState(s.known, verdict.Reason)
+		s.hold(&resp.Diagnostics, verdict.Reason)
+	}
+}

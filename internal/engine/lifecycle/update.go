@@ -1,0 +1,81 @@
+package lifecycle
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/presence"
+)
+
+// Update implements [resource.Resource]. If it fails, the state keeps its old values.
+func (m *managed[T]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	config, prior, planned := field.Split(req.Config.Raw), field.Split(req.State.Raw), field.Split(req.Plan.Raw)
+	s := m.subject(m.fields.Decode(prior), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	setIdentity(ctx, resp.Identity, s.known)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	ctx, race, cancel := m.limited(ctx, planned, "update")
+	defer cancel()
+
+	object := s.known
+	changed := m.changed(config, prior, planned)
+	if len(changed) > 0 {
+		var err error
+		if object, err = m.update(ctx, s, config, planned, changed, race); s.report(&resp.Diagnostics, "update", s.blocked(ctx, err, m.kind.UpdateBlockers)) {
+			return
+		}
+	}
+	state := m.applied(planned, object)
+	if len(changed) > 0 {
+		s.learnAliases(ctx, state)
+	}
+	m.noteConfiguration(&s.record, config)
+	s.record.save(ctx, resp.Private, &resp.Diagnostics)
+	resp.State.Raw = state.Join(req.Plan.Raw.Type())
+}
+
+func (m *managed[T]) update(ctx context.Context, s *subject[T], config, planned field.Values, changed []string, race time.Duration) (T, error) {
+	// Nothing is written to an object that has not just been seen.
+	current, verdict := s.observeNow(ctx)
+	switch verdict.State {
+	case presence.Gone:
+		return current, cloud.Fail(cloud.NotFound, "it was deleted after the plan was made", "").Adding("Apply again to create it anew.")
+	case presence.Unverified, presence.Refused:
+		return current, verdict.Reason.Adding("Nothing was sent, and its state is intact. Apply again once this is resolved.")
+	case presence.Present:
+	}
+	sent := field.Values{}
+	for _, name := range changed {
+		sent[name] = planned[name]
+	}
+	sent, err := m.kind.Resolve(ctx, s.region, sent)
+	if err != nil {
+		return current, err
+	}
+	change := m.pick(sent, changed)
+	if tags := &cloud.MetaOf(&change).Tags; tags.Set {
+		tags.Value = ownTags(m.env.Marks, config)
+	}
+	return s.send(ctx, s.known, current, change, race, 0)
+}
+
+// send repeats an update through passing faults and ordering races. The change's tags are our own; the
+// others that the object has now are kept. A denial is waited out for as long as lag.
+func (s *subject[T]) send(ctx context.Context, prior, current, change T, race, lag time.Duration) (updated T, err error) {
+	if tags := &cloud.MetaOf(&change).Tags; tags.Set {
+		tags.Value = retag(current.Base().Tags.Value, s.record.Tags, tags.Value)
+	}
+	if s.kind.Amend != nil {
+		s.kind.Amend(prior, current, &change)
+	}
+	err = s.env.Session.Pace.Retry(ctx, s.patience(race, lag), func() (err error) {
+		updated, err = s.shelf.Update(ctx, current, change)
+		return err
+	})
+	return updated, err
+}

@@ -1,0 +1,30 @@
+package view
+
+import (
+	"context"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// readAhead lists what the CLI reaches only after its parents, so that the cloud works while the CLI does.
+// Ports take the most asks: they are the dearest to list, and often no state's.
+func (r *Region) readAhead(ctx context.Context, parent cloud.Kind, asks int) {
+	const several, many = 7, 50
+	switch {
+	case parent == cloud.KindNetwork && asks == several:
+		go listAhead[cloud.Subnet](ctx, r)
+	case parent == cloud.KindNetwork && asks == many:
+		go listAhead[cloud.Port](ctx, r)
+	case parent == cloud.KindSecurityGroup && asks == several:
+		go listAhead[cloud.Rule](ctx, r)
+	}
+}
+
+func listAhead[T cloud.Object](ctx context.Context, region *Region) {
+	shelf := Of[T](region)
+	region.mu.Lock()
+	defer region.mu.Unlock()
+	if demand := shelf.freshDemand(); demand.list == nil {
+		shelf.startList(ctx, demand)
+	}
+}

@@ -1,0 +1,50 @@
+// Package resources lists the kinds, and shows each without its Go type to code that works across all of them.
+package resources
+
+import (
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/resources/floatingip"
+	"terraform-provider-holdfast/internal/resources/floatingipassociation"
+	"terraform-provider-holdfast/internal/resources/network"
+	"terraform-provider-holdfast/internal/resources/networkshare"
+	"terraform-provider-holdfast/internal/resources/port"
+	"terraform-provider-holdfast/internal/resources/router"
+	"terraform-provider-holdfast/internal/resources/routerinterface"
+	"terraform-provider-holdfast/internal/resources/routerroute"
+	"terraform-provider-holdfast/internal/resources/securitygroup"
+	"terraform-provider-holdfast/internal/resources/securitygrouprule"
+	"terraform-provider-holdfast/internal/resources/subnet"
+)
+
+// Kinds has each kind after all that it can depend on.
+var Kinds = []Entry{
+	register(network.Kind),
+	register(networkshare.Kind),
+	register(subnet.Kind),
+	register(securitygroup.Kind),
+	register(securitygrouprule.Kind),
+	register(router.Kind),
+	register(port.Kind),
+	register(routerinterface.Kind),
+	register(routerroute.Kind),
+	register(floatingip.Kind),
+	register(floatingipassociation.Kind),
+}
+
+// Of is a kind's entry.
+func Of(kind cloud.Kind) Entry {
+	return Kinds[slices.IndexFunc(Kinds, func(entry Entry) bool { return entry.Kind() == kind })]
+}
+
+// ForType is the entry for a resource type: Holdfast's own, or a peer's that moves to it.
+func ForType(typeName string) (Entry, bool) {
+	i := slices.IndexFunc(Kinds, func(entry Entry) bool {
+		return entry.TypeName() == typeName || slices.Contains(entry.MovesFrom(), typeName)
+	})
+	if i < 0 {
+		return nil, false
+	}
+	return Kinds[i], true
+}

@@ -1,0 +1,110 @@
+package resources
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	framework "github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/datasource"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/filter"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/lifecycle"
+	"terraform-provider-holdfast/internal/engine/view"
+)
+
+// Entry is a kind. Its methods take only objects of that kind.
+type Entry interface {
+	datasource.Lister
+	TypeName() string
+	Resources() []func() resource.Resource
+	DataSources() []func() framework.DataSource
+	ListResource() func() list.ListResource
+
+	// Attributes are the resource's.
+	Attributes() []field.Attribute
+	Values(object cloud.Object) field.Values
+	Object(values field.Values) cloud.Object
+	CloudOwned(object cloud.Object) bool
+	// Visible lists what the project can see, other projects' objects included.
+	Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error)
+	// Lookalikes are the project's objects that a planned create would duplicate.
+	// Unless the plan identifies one, as by a name, they are those that agree with all its arguments.
+	Lookalikes(ctx context.Context, region *view.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
+	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
+
+	// MovesFrom are the peers' types that Move takes.
+	MovesFrom() []string
+	Move(typeName string, state []byte) (cloud.Object, error)
+}
+
+type entry[T cloud.Object] struct{ kind *kind.Kind[T] }
+
+func register[T cloud.Object](k *kind.Kind[T]) Entry { return entry[T]{k} }
+
+func (entry[T]) typed(object cloud.Object) T {
+	typed, _ := object.(T)
+	return typed
+}
+
+func untyped[T cloud.Object](objects []T, err error) ([]cloud.Object, error) {
+	return cloud.Each(objects, func(object T) cloud.Object { return object }), err
+}
+
+func (entry[T]) Kind() cloud.Kind                         { return cloud.KindOf[T]() }
+func (e entry[T]) Label() kind.Label                      { return e.kind.Label }
+func (e entry[T]) TypeName() string                       { return e.kind.TypeName() }
+func (e entry[T]) ListResource() func() list.ListResource { return lifecycle.List(e.kind) }
+func (e entry[T]) Attributes() []field.Attribute          { return e.kind.Managed().Attributes() }
+func (e entry[T]) Values(object cloud.Object) field.Values {
+	return e.kind.Managed().Encode(e.typed(object))
+}
+
+func (e entry[T]) Object(values field.Values) cloud.Object { return e.kind.Managed().Decode(values) }
+
+func (e entry[T]) Resources() []func() resource.Resource {
+	if !e.kind.Lookup {
+		return []func() resource.Resource{lifecycle.Resource(e.kind)}
+	}
+	return []func() resource.Resource{lifecycle.Resource(e.kind), lifecycle.Pin(e.kind)}
+}
+
+func (e entry[T]) DataSources() []func() framework.DataSource {
+	if !e.kind.Lookup {
+		return nil
+	}
+	return []func() framework.DataSource{datasource.One(e.kind), datasource.Many(e.kind)}
+}
+
+func (e entry[T]) CloudOwned(object cloud.Object) bool {
+	return e.kind.CloudOwned != nil && e.kind.CloudOwned(e.typed(object))
+}
+
+func (e entry[T]) Own(ctx context.Context, region *view.Region, wanted field.Values) ([]cloud.Object, error) {
+	return untyped(filter.Own(ctx, e.kind, region, wanted))
+}
+
+func (e entry[T]) Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error) {
+	objects, err := view.Of[T](region).List(ctx, cloud.Query{Described: true})
+	if cloud.Is(err, cloud.Unsupported) { // descriptions are not worth failing for
+		objects, err = view.Of[T](region).List(ctx, cloud.Query{})
+	}
+	return untyped(cloud.Each(objects, cloud.Unmarked), err)
+}
+
+func (e entry[T]) Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error {
+	return lifecycle.Remove(ctx, e.kind, env, e.typed(object), race)
+}
+
+func (e entry[T]) MovesFrom() []string {
+	return cloud.Each(e.kind.Moves, func(move kind.Move[T]) string { return move.From })
+}
+
+func (e entry[T]) Move(typeName string, state []byte) (cloud.Object, error) {
+	return e.kind.Moves[slices.Index(e.MovesFrom(), typeName)].Map(state)
+}

@@ -1,0 +1,79 @@
+// Package router is holdfast_router.
+package router
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
+	"terraform-provider-holdfast/internal/resources/refs"
+)
+
+type router = cloud.Router
+
+func externalNetwork(r *router) *cloud.Opt[string] { return &r.ExternalNetworkID }
+
+var interfaces = field.Objects(
+	field.Plain("subnet_id", field.Text(field.UUID), func(i *cloud.Interface) *string { return &i.SubnetID }, 0, "The subnet's UUID."),
+	field.Plain("port_id", field.Text(field.UUID), func(i *cloud.Interface) *string { return &i.PortID }, 0, "The UUID of the router's port on it."),
+	field.Plain("ip_address", field.Text(field.Address), func(i *cloud.Interface) *string { return &i.Address }, 0, "The router's address on it."),
+)
+
+// Kind describes the resource.
+var Kind = kind.Define(kind.Kind[router]{
+	Doc:        "A router, which OVHcloud calls a gateway. Attach subnets with `holdfast_router_interface`, and add routes with `holdfast_router_route`.",
+	Label:      kind.Named,
+	Lookup:     true,
+	References: []kind.Reference{refs.External},
+	Fields: field.Table[router]{
+		field.Of(refs.External.Attribute, field.Text(field.OrNone(refs.ExternalSyntax)), externalNetwork, field.Undone|field.Filterable,
+			"The way out: an external network's name or UUID, or `\"\"` for none.").Linking(cloud.KindNetwork),
+		field.Of(refs.External.Resolved, field.Text(field.UUID), externalNetwork, field.Computed,
+			"The external network's UUID.").Following(refs.External.Attribute),
+		field.Usually(field.Of("enable_snat", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.SNAT }, 0,
+			"Whether outgoing traffic takes the router's address. By default it does, and most clouds let only admins set it.").Following(refs.External.Attribute), true),
+		field.Of("external_fixed_ips", refs.FixedIPs, func(r *router) *cloud.Opt[[]cloud.FixedIP] { return &r.ExternalIPs }, field.Implied,
+			"The addresses to ask for on the external network. Most clouds let only admins set them.").Following(refs.External.Attribute),
+		field.Derived("external_ips", field.List(field.Address), func(r router) []string { return refs.Addresses(r.ExternalIPs.Value, 4, 6) }, 0,
+			"The router's addresses on the external network.").Following(refs.External.Attribute, "external_fixed_ips"),
+		field.Of("gateway_size", field.Text(field.OneOf("s", "m", "l", "xl", "2xl", "3xl")), func(r *router) *cloud.Opt[string] { return &r.GatewaySize }, 0,
+			"OVHcloud's gateway model: `s`, `m`, `l`, `xl`, `2xl` or `3xl`. By default `s` there.").Following(refs.External.Attribute),
+		field.Usually(field.Of("admin_state_up", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.AdminStateUp }, 0,
+			"Whether the router forwards traffic."), true),
+		field.Of("availability_zone_hints", field.Set(field.Word), func(r *router) *cloud.Opt[[]string] { return &r.AvailabilityZones }, field.Immutable,
+			"The zones to run it in."),
+		field.Of("flavor_id", field.Text(field.UUID), func(r *router) *cloud.Opt[string] { return &r.FlavorID }, field.Immutable, "The UUID of its flavor."),
+		field.Of("routes", refs.Hops, func(r *router) *cloud.Opt[[]cloud.Hop] { return &r.Routes }, field.Computed|field.LookupOnly, "Its static routes."),
+		field.Derived("interfaces", interfaces, func(r router) []cloud.Interface { return r.Interfaces }, field.LookupOnly, "The subnets attached to it."),
+	},
+	Moves:     moves,
+	Validate:  validate,
+	Validates: []string{refs.External.Attribute},
+	Twin:      kind.SameName[router],
+	Expand: func(ctx context.Context, region *view.Region, r *router) (err error) {
+		r.Interfaces, err = kind.Children(ctx, region, []router{*r}, kind.Always[cloud.Interface])
+		slices.SortFunc(r.Interfaces, func(a, b cloud.Interface) int { return cmp.Compare(a.SubnetID, b.SubnetID) })
+		return err
+	},
+	Blockers: func(ctx context.Context, region *view.Region, r router) ([]string, error) {
+		addresses, addressErr := boundThrough(ctx, region, r)
+		attached, err := refs.BlockingInterfaces(ctx, region, r.ID, kind.Always)
+		return append(addresses, attached...), cmp.Or(addressErr, err)
+	},
+	UpdateBlockers: boundThrough,
+})
+
+func boundThrough(ctx context.Context, region *view.Region, r router) ([]string, error) {
+	return refs.BlockingFloatingIPs(ctx, region, r.ID, kind.Always)
+}
+
+func validate(r router) error {
+	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || len(r.ExternalIPs.Value) > 0) {
+		return kind.Invalid(refs.External.Attribute, "enable_snat, external_fixed_ips and gateway_size describe the way out, so they need external_network.")
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+// Package routerinterface is holdfast_router_interface.
+package routerinterface
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/importid"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
+	"terraform-provider-holdfast/internal/resources/refs"
+)
+
+type attachment = cloud.Interface
+
+// Kind describes the resource.
+var Kind = kind.Define(kind.Kind[attachment]{
+	Doc: "Attaches a subnet to a router.",
+	Fields: field.Table[attachment]{
+		kind.IDField[attachment]("The UUID of the router's port on the subnet. IPv6 subnets of one network can share a port."),
+		field.Plain("router_id", field.Text(field.UUID), func(i *attachment) *string { return &i.RouterID }, field.Required|field.Immutable|field.Filterable,
+			"The router's UUID.").Linking(cloud.KindRouter),
+		field.Plain("subnet_id", field.Text(field.UUID), func(i *attachment) *string { return &i.SubnetID }, field.Immutable|field.Filterable,
+			"The subnet's UUID. The router takes its gateway address. Set this or `port_id`.").Linking(cloud.KindSubnet),
+		field.Plain("port_id", field.Text(field.UUID), func(i *attachment) *string { return &i.PortID }, field.Immutable|field.Implied,
+			"The UUID of a port to attach instead, for another address than the gateway's. Neutron deletes that port when it detaches it.").Linking(cloud.KindPort),
+		field.Plain("ip_address", field.Text(field.Address), func(i *attachment) *string { return &i.Address }, field.Computed|field.Immutable,
+			"The router's address on the subnet."),
+		field.Usually(field.Plain("force_destroy", field.Flag, func(i *attachment) *bool { return &i.ForceDestroy }, field.Local,
+			"Whether detaching may remove the router's routes whose next hop lies in the subnet. It must be applied before the destroy.").Defaulting(field.AsIs), false),
+	},
+	Imports: []kind.Form[attachment]{
+		{Pattern: "port-UUID", Parts: []importid.Part{importid.UUID}, Find: byPort},
+		{Pattern: "router/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byRouter},
+		{Pattern: "router/subnet", Parts: []importid.Part{importid.Text, importid.Text}, Find: byRouter},
+	},
+	Moves: moves,
+	Validate: func(i attachment) error {
+		if i.SubnetID == "" && i.PortID == "" {
+			return kind.Invalid("subnet_id", "Set subnet_id or port_id.")
+		}
+		return nil
+	},
+	Validates: []string{"subnet_id", "port_id"},
+	Twin: func(spec, other attachment) bool {
+		return spec.RouterID == other.RouterID && (spec.SubnetID == other.SubnetID || spec.SubnetID == "" && spec.PortID == other.PortID)
+	},
+	Exclusive: kind.Always[attachment],
+	Blockers:  blockers,
+	Unblock:   removeRoutes,
+})
+
+func byPort(ctx context.Context, scope kind.Scope, parts []string) ([]attachment, error) {
+	return view.Of[attachment](scope.Region).Find(ctx, cloud.Query{}, func(i attachment) bool { return i.PortID == parts[0] })
+}
+
+// byRouter takes the subnet by UUID, name or CIDR, and the port's UUID as well, as the OVH provider does.
+func byRouter(ctx context.Context, scope kind.Scope, parts []string) ([]attachment, error) {
+	routers, err := kind.Identified[cloud.Router](ctx, scope, parts[0])
+	if err != nil {
+		return nil, err
+	}
+	ids := parts[1:]
+	if !cloud.IsUUID(parts[1]) {
+		subnets, err := view.Of[cloud.Subnet](scope.Region).List(ctx, cloud.Query{})
+		if err != nil {
+			return nil, err
+		}
+		ids = kind.IDs(cloud.Where(subnets, func(s cloud.Subnet) bool {
+			return s.CIDR.Value == parts[1] || s.Name.Value == parts[1] || s.Name.Value == scope.Prefix+parts[1]
+		}))
+	}
+	return kind.Children(ctx, scope.Region, routers, func(i attachment) bool { return slices.Contains(ids, i.SubnetID) || slices.Contains(ids, i.PortID) })
+}
+
+// within tests whether an address lies in the interface's subnet.
+func within(ctx context.Context, region *view.Region, i attachment) (func(string) bool, error) {
+	subnet, err := view.Of[cloud.Subnet](region).Recall(ctx, cloud.Stub[cloud.Subnet](region.Name, i.SubnetID))
+	return func(address string) bool { return cloud.Prefix(subnet.CIDR.Value).Contains(cloud.Address(address)) }, err
+}
+
+func blockers(ctx context.Context, region *view.Region, i attachment) ([]string, error) {
+	inSubnet, err := within(ctx, region, i)
+	if err != nil {
+		return nil, err
+	}
+	routes, routeErr := kind.Blocking(ctx, region, cloud.Query{Parent: i.RouterID}, func(route cloud.Route) (string, bool) {
+		return fmt.Sprintf("the route to %s via %s, which force_destroy = true would remove", route.Destination, route.NextHop), inSubnet(route.NextHop)
+	})
+	addresses, err := refs.BlockingFloatingIPs(ctx, region, i.RouterID, func(ip cloud.FloatingIP) bool { return inSubnet(ip.FixedIP.Value) })
+	return append(routes, addresses...), cmp.Or(routeErr, err)
+}
+
+func removeRoutes(ctx context.Context, region *view.Region, i attachment) error {
+	if !i.ForceDestroy {
+		return nil
+	}
+	inSubnet, subnetErr := within(ctx, region, i)
+	shelf := view.Of[cloud.Route](region)
+	routes, err := shelf.List(ctx, cloud.Query{Parent: i.RouterID})
+	if err := cmp.Or(subnetErr, err); err != nil {
+		return err
+	}
+	for _, route := range routes {
+		if route.RouterID == i.RouterID && inSubnet(route.NextHop) {
+			if err := shelf.Delete(ctx, route); err != nil && !cloud.Is(err, cloud.Detached) {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+// Package routerroute is holdfast_router_route.
+package routerroute
+
+import (
+	"context"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/importid"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/resources/refs"
+)
+
+type route = cloud.Route
+
+// Kind describes the resource.
+var Kind = kind.Define(kind.Kind[route]{
+	Doc: "One static route of a router. The router's other routes are left alone.",
+	Fields: append(field.Table[route]{
+		field.Plain(kind.ID, field.Text(field.Word), func(r *route) *string { return &r.ID }, field.Computed|field.Immutable,
+			"`router/destination/next_hop`, since a route has no UUID."),
+		field.Plain("router_id", field.Text(field.UUID), func(r *route) *string { return &r.RouterID }, field.Required|field.Immutable|field.Filterable,
+			"The router's UUID.").Linking(cloud.KindRouter),
+	}, refs.HopFields(func(r *route) *cloud.Hop { return &r.Hop }, field.Immutable|field.Filterable)...),
+	Imports: []kind.Form[route]{{
+		Pattern: "router/destination/next_hop", Parts: []importid.Part{importid.Text, importid.CIDR, importid.Address}, Find: find,
+	}},
+	Moves: []kind.Move[route]{
+		kind.MoveFrom("openstack_networking_router_route_v2", func(s struct {
+			peerRouter
+			peerHop
+		},
+		) (route, error) {
+			return s.route(s.peerHop), nil
+		}),
+		kind.MoveFrom("openstack_networking_router_routes_v2", fromList),
+	},
+	Validate: func(r route) error {
+		if cloud.IPVersion(r.Destination) != cloud.IPVersion(r.NextHop) {
+			return kind.Invalid("next_hop", "%s and %s are not of the same IP version. Use a next hop of the destination's version.", r.Destination, r.NextHop)
+		}
+		return nil
+	},
+	Validates: []string{"destination", "next_hop"},
+	Twin:      func(spec, other route) bool { return spec.Key() == other.Key() },
+	Exclusive: kind.Always[route],
+})
+
+func find(ctx context.Context, scope kind.Scope, parts []string) ([]route, error) {
+	routers, err := kind.Identified[cloud.Router](ctx, scope, parts[0])
+	if err != nil {
+		return nil, err
+	}
+	return kind.Children(ctx, scope.Region, routers, func(r route) bool {
+		return cloud.CanonicalCIDR(r.Destination) == parts[1] && cloud.CanonicalAddress(r.NextHop) == parts[2]
+	})
+}
+
+type peerRouter struct {
+	Region   string `json:"region"`
+	RouterID string `json:"router_id"`
+}
+
+type peerHop struct {
+	Destination string `json:"destination_cidr"`
+	NextHop     string `json:"next_hop"`
+}
+
+func (p peerRouter) route(hop peerHop) route {
+	r := route{RouterID: p.RouterID, Hop: cloud.Hop(hop)}
+	r.Meta = cloud.Meta{ID: r.Key(), Region: p.Region}
+	return r
+}
+
+func fromList(s struct {
+	peerRouter
+	Routes []peerHop `json:"routes"`
+},
+) (route, error) {
+	if len(s.Routes) != 1 {
+		return route{}, kind.Unmovable("each route is a resource of its own in Holdfast",
+			cloud.Each(s.Routes, func(hop peerHop) string { return importid.Format(s.route(hop)) })...)
+	}
+	return s.route(s.Routes[0]), nil
+}

@@ -1,0 +1,194 @@
+// Package contract holds the back ends, and the fake cloud behind them, to one behaviour. Under
+// `make testacc` the Neutron half runs on the real services, which is what keeps the fake honest.
+package contract
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/provider"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+func connect(t *testing.T, c *Cloud, variables ...string) cloud.Backend {
+	t.Helper()
+	env, err := (&provider.Provider{Environ: append(c.Environ(), variables...)}).Connect(nil)
+	Must(t, err)
+	return env.Session.Backend
+}
+
+func onBoth(t *testing.T, test func(t *testing.T, c *Cloud, backend cloud.Backend)) {
+	t.Parallel()
+	for name, open := range map[string]func(testing.TB) *Cloud{"Neutron": Neutron, "OVH": OVH} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := open(t)
+			test(t, c, connect(t, c))
+		})
+	}
+}
+
+func storeOf[T cloud.Object](t *testing.T, backend cloud.Backend) cloud.Store[T] {
+	t.Helper()
+	store, err := cloud.StoreOf[T](backend)
+	Must(t, err)
+	return store
+}
+
+func class(t *testing.T, what string, err error, want ...cloud.Class) {
+	t.Helper()
+	if !cloud.Is(err, want...) {
+		t.Fatalf("%s: want evidence of class %v, got %#v", what, want, err)
+	}
+}
+
+// lives creates an object, and checks that it is read and listed. When the test ends, it is deleted, and
+// must then be denied.
+func lives[T cloud.Object](t *testing.T, backend cloud.Backend, spec T) T {
+	t.Helper()
+	store := storeOf[T](t, backend)
+	cloud.MetaOf(&spec).Region = GRA
+	created, err := store.Create(t.Context(), spec)
+	Must(t, err)
+	object, err := store.Get(t.Context(), created)
+	Must(t, err)
+	project, err := backend.Project(t.Context())
+	Must(t, err)
+	Equal(t, "place", []string{object.Key(), object.Base().Region, object.Base().ProjectID}, []string{created.Key(), GRA, project})
+	for _, query := range []cloud.Query{{}, {Parent: object.Parent().ID}} {
+		listed, err := store.List(t.Context(), GRA, query)
+		Must(t, err)
+		Equal(t, "listed "+cloud.Label(object), cloud.Where(listed, func(other T) bool { return other.Key() == object.Key() }), []T{object})
+	}
+	t.Cleanup(func() {
+		ctx := context.Background()
+		Must(t, store.Delete(ctx, object))
+		_, err := store.Get(ctx, object)
+		class(t, "reading a deleted "+object.Kind().Noun(), err, cloud.NotFound, cloud.Detached)
+		class(t, "deleting it again", store.Delete(ctx, object), cloud.NotFound, cloud.Detached)
+	})
+	return object
+}
+
+func named(name string) cloud.Meta { return cloud.Meta{Name: cloud.Some(name)} }
+
+func renames[T cloud.Object](t *testing.T, backend cloud.Backend, object T) {
+	t.Helper()
+	var change T
+	*cloud.MetaOf(&change) = named(`a "new" name / é?&`)
+	_, err := storeOf[T](t, backend).Update(t.Context(), object, change)
+	Must(t, err)
+	renamed, err := storeOf[T](t, backend).Get(t.Context(), object)
+	Must(t, err)
+	cloud.MetaOf(&object).Name = change.Base().Name
+	Equal(t, "the renamed "+object.Kind().Noun(), renamed, object)
+}
+
+func TestEveryKind(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
+		external := c.Hand(GRA).External()
+		network := lives(t, backend, cloud.Network{Meta: named("n")})
+		renames(t, backend, network)
+		spec := cloud.Subnet{Meta: named("s"), NetworkID: network.ID, CIDR: cloud.Some("10.0.0.0/24"), IPVersion: cloud.Some[int64](4)}
+		subnet := lives(t, backend, spec)
+		Equal(t, "gateway", subnet.GatewayIP.Value, "10.0.0.1")
+		Equal(t, "pools", subnet.Pools.Value, []cloud.Pool{{Start: "10.0.0.2", End: "10.0.0.254"}})
+		renames(t, backend, subnet)
+		router := lives(t, backend, cloud.Router{Meta: named("r"), ExternalNetworkID: cloud.Some(external)})
+		Equal(t, "external addresses", len(router.ExternalIPs.Value), 1)
+		renames(t, backend, router)
+		address := lives(t, backend, cloud.FloatingIP{ExternalNetworkID: external})
+		attached := lives(t, backend, cloud.Interface{RouterID: router.ID, SubnetID: subnet.ID})
+		Equal(t, "the interface's address", attached.Address, "10.0.0.1")
+
+		spec.Region = GRA
+		_, err := storeOf[cloud.Subnet](t, backend).Create(t.Context(), spec)
+		class(t, "an overlapping subnet", err, cloud.Invalid)
+		class(t, "deleting a subnet in use", storeOf[cloud.Subnet](t, backend).Delete(t.Context(), subnet), cloud.InUse)
+		class(t, "deleting a network in use", storeOf[cloud.Network](t, backend).Delete(t.Context(), network), cloud.InUse)
+		class(t, "deleting a router in use", storeOf[cloud.Router](t, backend).Delete(t.Context(), router), cloud.InUse)
+
+		if c.ViaOVH {
+			_, err := cloud.StoreOf[cloud.Port](backend)
+			class(t, "ports", err, cloud.Unsupported)
+			return
+		}
+		_, err = storeOf[cloud.Subnet](t, backend).Update(t.Context(), subnet, cloud.Subnet{GatewayIP: cloud.Some("10.9.9.9")})
+		class(t, "moving the gateway under an interface", err, cloud.Invalid)
+		group := lives(t, backend, cloud.SecurityGroup{Meta: named("g")})
+		Equal(t, "default rules", len(group.Rules), 2)
+		rule := lives(t, backend, cloud.Rule{GroupID: group.ID, Direction: "ingress", EtherType: "IPv6", Protocol: "icmp"})
+		Equal(t, "rule", rule.Summary(), "ingress ipv6-icmp ::/0")
+		_, err = storeOf[cloud.Rule](t, backend).Create(t.Context(), rule)
+		class(t, "the same rule again", err, cloud.Exists)
+		port := lives(t, backend, cloud.Port{NetworkID: network.ID, SecurityGroupIDs: cloud.Some([]string{group.ID})})
+		renames(t, backend, port)
+		class(t, "deleting a group in use", storeOf[cloud.SecurityGroup](t, backend).Delete(t.Context(), group), cloud.InUse)
+		lives(t, backend, cloud.Share{NetworkID: network.ID, TargetProject: cloud.Some("other"), Action: cloud.Some("access_as_shared")})
+		lives(t, backend, cloud.Association{Meta: cloud.Meta{ID: address.ID}, PortID: cloud.Some(port.ID)})
+		second := lives(t, backend, cloud.FloatingIP{ExternalNetworkID: external})
+		_, err = storeOf[cloud.FloatingIP](t, backend).Update(t.Context(), second, cloud.FloatingIP{PortID: cloud.Some(port.ID)})
+		class(t, "a second floating IP on one address", err, cloud.InUse)
+		route := lives(t, backend, cloud.Route{RouterID: router.ID, Hop: cloud.Hop{Destination: "10.9.0.0/24", NextHop: "10.0.0.9"}})
+		class(t, "detaching under a route", storeOf[cloud.Interface](t, backend).Delete(t.Context(), attached), cloud.InUse)
+		route.NextHop = "10.7.0.1"
+		_, err = storeOf[cloud.Route](t, backend).Create(t.Context(), route)
+		class(t, "a route before its interface", err, cloud.NotReady)
+	})
+}
+
+func TestLandmarksBelongToOneRegion(t *testing.T) {
+	onBoth(t, func(t *testing.T, _ *Cloud, backend cloud.Backend) {
+		landmarks, err := backend.Landmarks(t.Context(), "gra11")
+		Must(t, err)
+		Equal(t, "the last landmark's kind", landmarks[len(landmarks)-1].Kind, cloud.KindNetwork)
+		for _, landmark := range landmarks {
+			Must(t, backend.See(t.Context(), GRA, landmark))
+			class(t, "a landmark in another region", backend.See(t.Context(), SBG, landmark), cloud.NotFound)
+		}
+		_, err = backend.Landmarks(t.Context(), "NOWHERE")
+		class(t, "an unknown region", err, cloud.NoAnswer)
+		regions, err := backend.Regions(t.Context())
+		Must(t, err)
+		Equal(t, "regions", regions[:2], []string{GRA, SBG})
+	})
+}
+
+func TestOnlyARealDenialIsNotFound(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
+		store := storeOf[cloud.Network](t, backend)
+		_, err := store.Get(t.Context(), cloud.Stub[cloud.Network](GRA, c.Partner().Hand(GRA).Create("networks", "").ID()))
+		class(t, "another project's network", err, cloud.NotFound)
+		for _, id := range []string{"", "..", "../routers", "?name=x"} {
+			if _, err = store.Get(t.Context(), cloud.Stub[cloud.Network](GRA, id)); err == nil {
+				t.Fatalf("the ID %q found a network", id)
+			}
+		}
+	})
+}
+
+// It is run with -race too.
+func TestParallelRequests(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
+		count := 10
+		if c.ViaOVH {
+			count = 51 // one more than its page
+		}
+		store, failures := storeOf[cloud.Router](t, backend), make([]error, count)
+		var all sync.WaitGroup
+		for i := range count {
+			all.Go(func() {
+				_, failures[i] = store.Create(t.Context(), cloud.Router{Meta: cloud.Meta{Region: GRA, Name: cloud.Some(fmt.Sprint(i))}})
+			})
+		}
+		all.Wait()
+		Equal(t, "failures", slices.Compact(failures), []error{nil})
+		listed, err := store.List(t.Context(), GRA, cloud.Query{Described: true})
+		Must(t, err)
+		Equal(t, "routers", len(listed), count)
+	})
+}

@@ -1,0 +1,52 @@
+// Package e2e holds the stories that run through the real tofu or terraform on Neutron: the fake one
+// under `make test`, and the real one under `make testacc`.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"terraform-provider-holdfast/internal/testing/testbed"
+)
+
+func TestMain(m *testing.M) { os.Exit(testbed.Main(m)) }
+
+// newCloud gives the test a project of its own, and lets it run beside the others.
+func newCloud(t *testing.T) *testbed.Cloud {
+	t.Helper()
+	t.Parallel()
+	return testbed.Neutron(t)
+}
+
+// brief is a timeout that ends a wait soon, and still lets a busy cloud answer.
+func brief(c *testbed.Cloud, operation string) string {
+	limit := "6s"
+	if c.Fake == nil {
+		limit = "45s"
+	}
+	return fmt.Sprintf("timeouts = { %s = %q }", operation, limit)
+}
+
+// smallNetwork is the start of many stories.
+const smallNetwork = `
+resource "holdfast_network" "n" { name = "n" }
+resource "holdfast_subnet" "s" {
+  network_id = holdfast_network.n.id
+  cidr       = "10.0.0.0/24"
+  # subnet
+}
+`
+
+// routedNetwork is smallNetwork behind a router.
+const routedNetwork = smallNetwork + `
+resource "holdfast_router" "r" {
+  external_network = "Ext-Net"
+  # router
+}
+resource "holdfast_router_interface" "i" {
+  router_id = holdfast_router.r.id
+  subnet_id = holdfast_subnet.s.id
+  # interface
+}
+`

@@ -1,0 +1,87 @@
+package standin
+
+import (
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/resources"
+	"terraform-provider-holdfast/internal/testing/fakecloud"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+var release = flag.String("release", "", "record a state fixture for this version")
+
+const releasedSite = `provider "holdfast" {
+  name_prefix  = "p-"
+  default_tags = ["team=net"]
+}
+resource "holdfast_existing_network" "pin" { filter = { external = true } }
+resource "holdfast_existing_subnet" "pin" { filter = { id = holdfast_subnet.GRA11.id } }
+resource "holdfast_existing_router" "pin" { filter = { id = holdfast_router_route.GRA11.router_id } }
+resource "holdfast_existing_port" "pin" { filter = { id = holdfast_port.GRA11.id } }
+resource "holdfast_existing_floating_ip" "pin" { filter = { id = holdfast_floating_ip_association.GRA11.id } }
+resource "holdfast_existing_security_group" "pin" { filter = { id = holdfast_security_group_rule.GRA11.security_group_id } }
+resource "holdfast_existing_security_group_rule" "pin" { filter = { id = holdfast_security_group_rule.GRA11.id } }
+`
+
+// Each folder in testdata/released has a configuration, the state that a release wrote for it, and the
+// cloud as it was then. They are never edited: every later release must open them.
+func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
+	if *release != "" {
+		record(t, filepath.Join("testdata", "released", *release))
+	}
+	folders, err := filepath.Glob(filepath.Join("testdata", "released", "*"))
+	Must(t, err)
+	covered := map[string]bool{}
+	for _, folder := range folders {
+		read := func(name string) []byte {
+			data, err := os.ReadFile(filepath.Join(folder, name))
+			Must(t, err)
+			return data
+		}
+		c := Fake(t, fakecloud.Options{Regions: []string{GRA}})
+		Must(t, json.Unmarshal(read("cloud.json"), c.Fake))
+		c.ProjectID = c.Fake.ProjectID("demo")
+		w := c.Workspace(string(read("main.tf")))
+		// A state names the registry of the CLI that wrote it.
+		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
+		w.Write("terraform.tfstate", state)
+		before := w.State()
+		w.Converge().DoesNothing()
+		for address, attributes := range w.State() {
+			maps.DeleteFunc(attributes, func(name string, _ any) bool { _, had := before[address][name]; return !had })
+			Equal(t, address, attributes, before[address])
+			covered[strings.Split(address, ".")[0]] = true
+		}
+
+		// The private state still carries what a proof of deletion and a wrong project need.
+		w.Write("terraform.tfstate", state)
+		w.With(c.Partner().Environ()...).Plan().Fails("another project")
+		c.Hand(GRA).Delete("rbac-policies/" + before["holdfast_network_share.GRA11"].ID())
+		w.Plan().Does("holdfast_network_share.GRA11", "create")
+	}
+	for _, entry := range resources.Kinds {
+		Equal(t, "whether a fixture has "+entry.TypeName(), covered[entry.TypeName()], true)
+		Equal(t, "whether a fixture has its pin", covered[kind.PinName(entry.Kind())], len(entry.Resources()) > 1)
+	}
+}
+
+func record(t *testing.T, folder string) {
+	t.Helper()
+	c := Fake(t, fakecloud.Options{Regions: []string{GRA}})
+	w := c.Workspace(releasedSite + In(NeutronSite, GRA))
+	w.Apply().OK()
+	w.Apply("-refresh-only").OK()
+	dump, err := json.MarshalIndent(c.Fake, "", " ")
+	Must(t, err)
+	Must(t, os.MkdirAll(folder, 0o750))
+	for name, content := range map[string]string{"main.tf": w.Read("main.tf"), "state.json": w.Read("terraform.tfstate"), "cloud.json": string(dump)} {
+		Must(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
+	}
+}
