@@ -56,11 +56,11 @@ func (a *app) adopt(ctx context.Context, where scope, force bool) error {
 			return fmt.Errorf("%s declares %s, which the state holds, so replacing it would plan a destroy; rename the file instead", adoptedFile, instance.Address())
 		}
 	}
-	found, err := a.survey(ctx, where)
+	found, err := a.snapshot(ctx, where)
 	if err != nil {
 		return err
 	}
-	adopted := adopt.New(module, state, found.env.Marks)
+	adopted := adopt.New(module, state, found.env.Defaults)
 	populated := cloud.Where(found.regions, func(region inventory.Region) bool { return len(region.Value.Chosen) > 0 })
 	for _, region := range populated {
 		var suffix string

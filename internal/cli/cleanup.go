@@ -54,16 +54,16 @@ func (a *app) cleanup(ctx context.Context, flags cleanupFlags) error {
 	if len(flags.tags) == 0 && flags.prefix == "" {
 		return usageError{errors.New("say what to clean up with --tag or --prefix")}
 	}
-	held, err := a.heldInstances(ctx, flags.states)
+	inState, err := a.stateInstances(ctx, flags.states)
 	if err != nil {
 		return err
 	}
-	found, err := a.survey(ctx, flags.scope)
+	found, err := a.snapshot(ctx, flags.scope)
 	if err != nil {
 		return err
 	}
 	var all cleanup.Plan
-	mentioned := cleanup.Mentioned(held)
+	mentioned := cleanup.Mentioned(inState)
 	for _, region := range found.regions {
 		plan := cleanup.Make(region.Value, mentioned)
 		all = cleanup.Plan{Delete: append(all.Delete, plan.Delete...), Spared: append(all.Spared, plan.Spared...), Blockers: append(all.Blockers, plan.Blockers...)}
@@ -102,9 +102,9 @@ func (a *app) section(title string, objects []listed) {
 	}
 }
 
-// heldInstances fails rather than miss a state.
-func (a *app) heldInstances(ctx context.Context, files []string) ([]workdir.Instance, error) {
-	held, err := a.readState(ctx)
+// stateInstances fails rather than miss a state.
+func (a *app) stateInstances(ctx context.Context, files []string) ([]workdir.Instance, error) {
+	inState, err := a.readState(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell what this directory's state holds: %w", err)
 	}
@@ -117,16 +117,16 @@ func (a *app) heldInstances(ctx context.Context, files []string) ([]workdir.Inst
 		if err != nil {
 			return nil, fmt.Errorf("cannot read --state %s: %w", path, err)
 		}
-		held = append(held, instances...)
+		inState = append(inState, instances...)
 	}
-	return held, nil
+	return inState, nil
 }
 
 // remove stops at the first failure, and says how many objects are deleted.
 func (a *app) remove(ctx context.Context, env *kind.Env, objects []cloud.Object) (int, error) {
 	for i, object := range objects {
 		if _, err := during(a.console, fmt.Sprintf("Deleting %d of %d", i+1, len(objects)), func() (struct{}, error) {
-			return struct{}{}, resources.Of(object.Kind()).Remove(ctx, env, object, env.Session.Pace.Read())
+			return struct{}{}, resources.Of(object.Kind()).Remove(ctx, env, object, env.Session.Timeouts.Read())
 		}); err != nil {
 			return i, fmt.Errorf("cannot delete %s in %s: %w", cloud.Label(object), object.Base().Region, err)
 		}

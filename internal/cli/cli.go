@@ -78,7 +78,7 @@ Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did 
 	}
 	message := err.Error()
 	if evidence, ok := errors.AsType[*cloud.Error](err); ok {
-		message = strings.Replace(message, evidence.Error(), evidence.Advised().Error(), 1)
+		message = strings.Replace(message, evidence.Error(), evidence.WithNextStep().Error(), 1)
 	}
 	fmt.Fprintf(errs, "holdfast: %s\n", message)
 	return exitFailed

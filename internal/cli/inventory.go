@@ -36,7 +36,7 @@ func (a *app) inventory(ctx context.Context, where scope, format string) error {
 		return usageError{fmt.Errorf("--format is %q, and must be one of %s", format, strings.Join(formats, ", "))}
 	}
 	a.json = a.json || format == "json"
-	found, err := a.survey(ctx, where)
+	found, err := a.snapshot(ctx, where)
 	if err != nil {
 		return err
 	}

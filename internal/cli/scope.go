@@ -45,15 +45,15 @@ type silence struct {
 	Cause  string `json:"cause"`
 }
 
-// surveyed is the regions in scope.
-type surveyed struct {
+// snapshots is the regions in scope.
+type snapshots struct {
 	env     *kind.Env
 	regions []inventory.Region
 	silent  []silence
 }
 
-// survey reports the regions that do not answer at once, whatever the output's format.
-func (a *app) survey(ctx context.Context, s scope) (found surveyed, err error) {
+// snapshot reports the regions that do not answer at once, whatever the output's format.
+func (a *app) snapshot(ctx context.Context, s scope) (found snapshots, err error) {
 	marks, err := s.marks()
 	if err != nil {
 		return found, err

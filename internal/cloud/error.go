@@ -31,12 +31,12 @@ const (
 	NotReady
 )
 
-// Fate says what became of a write that got [NoAnswer].
-type Fate int
+// Outcome says what became of a write that got [NoAnswer].
+type Outcome int
 
 const (
 	// Running is the zero value: the server may still be working on it.
-	Running Fate = iota
+	Running Outcome = iota
 	// Dropped means that the connection broke, before or after the server took the request.
 	Dropped
 	// Ended means that the server is done with it, and may or may not have committed it.
@@ -49,18 +49,18 @@ const (
 
 // Error is a back end's evidence.
 type Error struct {
-	Class Class
-	Fate  Fate
+	Class   Class
+	Outcome Outcome
 	// Cause is short and free of IDs, so that the warnings of one outage fold into one.
 	Cause string
-	// Detail has the cloud's own words and, once it is [Error.Advised], the next step.
+	// Detail has the cloud's own words and, once it is [Error.WithNextStep], the next step.
 	Detail string
 	// Attribute is the argument at fault, if one is.
 	Attribute string
 	// Operation is the cloud's handle on a write that is still running.
 	Operation string
 
-	advised bool
+	hasNextStep bool
 }
 
 func (e *Error) Error() string {
@@ -89,11 +89,11 @@ func (e *Error) About(attribute string) *Error {
 	return &blamed
 }
 
-// WithFate records what became of the request.
-func (e *Error) WithFate(fate Fate) *Error {
-	fated := *e
-	fated.Fate = fate
-	return &fated
+// WithOutcome records what became of the request.
+func (e *Error) WithOutcome(outcome Outcome) *Error {
+	changed := *e
+	changed.Outcome = outcome
+	return &changed
 }
 
 // Adding appends a paragraph of advice to the detail.
@@ -103,12 +103,12 @@ func (e *Error) Adding(format string, args ...any) *Error {
 		longer.Detail += "\n\n"
 	}
 	longer.Detail += fmt.Sprintf(format, args...)
-	longer.advised = true
+	longer.hasNextStep = true
 	return &longer
 }
 
-// generalAdvice is for the classes whose next step does not depend on the cause.
-var generalAdvice = map[Class]string{
+// generalNextStep is for the classes whose next step does not depend on the cause.
+var generalNextStep = map[Class]string{
 	NoAnswer: "Run this again once the cloud answers.",
 	NotFound: "Plan again, which shows what still exists.",
 	Detached: "Plan again, which shows what still exists.",
@@ -117,9 +117,9 @@ var generalAdvice = map[Class]string{
 	NotReady: "Run this again in a moment. " + longerWait,
 }
 
-// Advised is the error with a next step: the general one of its class, unless it has its own.
-func (e *Error) Advised() *Error {
-	if advice, general := generalAdvice[e.Class]; general && !e.advised {
+// WithNextStep is the error with a next step: the general one of its class, unless it has its own.
+func (e *Error) WithNextStep() *Error {
+	if advice, general := generalNextStep[e.Class]; general && !e.hasNextStep {
 		return e.Adding("%s", advice)
 	}
 	return e
@@ -149,5 +149,5 @@ func Unsent(err error) error {
 	if err == nil {
 		return nil
 	}
-	return Evidence(err).WithFate(NotSent)
+	return Evidence(err).WithOutcome(NotSent)
 }

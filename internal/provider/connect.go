@@ -19,23 +19,23 @@ import (
 func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	onOutage, outageErr := p.choice(block, "on_outage", "hold", "fail")
 	api, apiErr := p.choice(block, "api", "openstack", "ovh")
-	patience, paceErr := p.pace(block)
-	marks, marksErr := readMarks(block)
-	if err := cmp.Or(outageErr, apiErr, paceErr, marksErr); err != nil {
+	timeouts, timeoutsErr := p.timeouts(block)
+	defaults, defaultsErr := readDefaults(block)
+	if err := cmp.Or(outageErr, apiErr, timeoutsErr, defaultsErr); err != nil {
 		return nil, err
 	}
-	env := &kind.Env{Strict: onOutage == "fail", Marks: marks}
+	env := &kind.Env{Strict: onOutage == "fail", Defaults: defaults}
 	// An unknown value must not fall back to the environment, which may name another project.
 	if env.Pending = slices.ContainsFunc([]string{"region", "api", "openstack", "ovh"}, func(name string) bool { return !field.Known(block[name]) }); env.Pending {
-		env.Session = view.NewSession(unconfigured{}, patience, block.Text("region"))
+		env.Session = view.NewSession(unconfigured{}, timeouts, block.Text("region"))
 		return env, nil
 	}
-	options := transport.Options{Pace: patience, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network, RequestsPerSecond: rateLimit(block)}
+	options := transport.Options{Timeouts: timeouts, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network, RequestsPerSecond: rateLimit(block)}
 	backend, region, err := p.backend(block, api, options)
 	if err != nil {
 		return nil, err
 	}
-	env.Session = view.NewSession(backend, patience, region)
+	env.Session = view.NewSession(backend, timeouts, region)
 	return env, nil
 }
 

@@ -61,7 +61,7 @@ func (p *Provider) choice(block field.Values, name string, words ...string) (str
 	return word, nil
 }
 
-func (p *Provider) pace(block field.Values) (retry.Pace, error) {
+func (p *Provider) timeouts(block field.Values) (retry.Timeouts, error) {
 	const name = "outage_timeout"
 	text := p.setting(block, name)
 	if text == "" {
@@ -71,15 +71,15 @@ func (p *Provider) pace(block field.Values) (retry.Pace, error) {
 	if err != nil || duration < time.Second || duration > time.Hour {
 		return 0, kind.Invalid(name, "%q is not a duration from 1s to 1h, such as 15s. It comes from the provider block or %s.", text, variableFor(name))
 	}
-	return retry.Pace(duration), nil
+	return retry.Timeouts(duration), nil
 }
 
-func readMarks(block field.Values) (kind.Marks, error) {
+func readDefaults(block field.Values) (kind.Defaults, error) {
 	prefix, tags := block["name_prefix"], block["default_tags"]
 	if err := kind.TagSet.Type.Check(tags); err != nil {
-		return kind.Marks{}, kind.Invalid("default_tags", "%s", kind.Sentence(err.Error()))
+		return kind.Defaults{}, kind.Invalid("default_tags", "%s", kind.Sentence(err.Error()))
 	}
-	return kind.Marks{Prefix: field.AsText(prefix), Tags: block.Texts("default_tags"), Unknown: !field.Known(prefix) || !field.Known(tags)}, nil
+	return kind.Defaults{Prefix: field.AsText(prefix), Tags: block.Texts("default_tags"), Unknown: !field.Known(prefix) || !field.Known(tags)}, nil
 }
 
 // rateLimit also takes the number as text, which is how the holdfast command gives every scalar.

@@ -10,7 +10,7 @@ import (
 type unconfigured struct{}
 
 var errUnconfigured = cloud.Fail(cloud.NoAnswer, "the provider block is not known yet",
-	"Its credentials or region depend on a value that only apply can tell.").WithFate(cloud.NotSent)
+	"Its credentials or region depend on a value that only apply can tell.").WithOutcome(cloud.NotSent)
 
 func (unconfigured) Traits() cloud.Traits                          { return cloud.Traits{Name: "An unconfigured provider"} }
 func (unconfigured) Stores() []cloud.AnyStore                      { return nil }

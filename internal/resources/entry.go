@@ -33,9 +33,9 @@ type Entry interface {
 	CloudOwned(object cloud.Object) bool
 	// Visible lists what the project can see, other projects' objects included.
 	Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error)
-	// Lookalikes are the project's objects that a planned create would duplicate.
+	// Duplicates are the project's objects that a planned create would duplicate.
 	// Unless the plan identifies one, as by a name, they are those that agree with all its arguments.
-	Lookalikes(ctx context.Context, region *view.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
+	Duplicates(ctx context.Context, region *view.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
 	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
 
 	// MovesFrom are the peers' types that Move takes.

@@ -60,7 +60,7 @@ func (b *Backend) authorize(ctx context.Context) (token *oauth2.Token, err error
 
 // fetchToken does not use go-ovh's OAuth2, which has no deadline and refuses custom endpoints.
 func (b *Backend) fetchToken(ctx context.Context) (*oauth2.Token, error) {
-	client := transport.Client{Base: b.http.Base, Pace: b.pace, Repeatable: true}
+	client := transport.Client{Base: b.http.Base, Timeouts: b.timeouts, Repeatable: true}
 	grant := clientcredentials.Config{
 		ClientID: b.config.ClientID, ClientSecret: b.config.ClientSecret, TokenURL: b.config.TokenURL,
 		Scopes: []string{"all"}, AuthStyle: oauth2.AuthStyleInParams,

@@ -22,10 +22,10 @@ const workaround = "It works through OpenStack's API, on the same objects: creat
 
 // Backend implements [cloud.Backend].
 type Backend struct {
-	config *Config
-	pace   retry.Pace
-	http   *transport.Client
-	stores []cloud.AnyStore
+	config   *Config
+	timeouts retry.Timeouts
+	http     *transport.Client
+	stores   []cloud.AnyStore
 
 	// signing guards signer, which writes to itself for every request.
 	signing sync.Mutex
@@ -41,8 +41,8 @@ type Backend struct {
 
 // New makes no request.
 func New(config *Config, options transport.Options) *Backend {
-	b := &Backend{config: config, pace: options.Pace, http: &transport.Client{
-		Base: cmp.Or[http.RoundTripper](options.Network, transport.Network(nil)), Pace: options.Pace,
+	b := &Backend{config: config, timeouts: options.Timeouts, http: &transport.Client{
+		Base: cmp.Or[http.RoundTripper](options.Network, transport.Network(nil)), Timeouts: options.Timeouts,
 		Limiter: transport.NewLimiter(options.RequestsPerSecond.Value),
 	}}
 	// Built by hand, since go-ovh's constructors read the environment and the files again.
@@ -51,7 +51,7 @@ func New(config *Config, options transport.Options) *Backend {
 		AccessToken: config.AccessToken, Client: b.http.HTTP(), UserAgent: options.UserAgent,
 	}
 	_ = b.signer.SetEndpoint(config.Endpoint) // fails only for a trailing slash, which Load removes
-	remember := transport.RememberSignIn(options.Pace)
+	remember := transport.RememberSignIn(options.Timeouts)
 	b.clock.KeepError, b.token.KeepError, b.project.KeepError, b.vRack.KeepError = remember, remember, remember, remember
 	b.regions.KeepError = remember
 	b.stores = []cloud.AnyStore{networkStore{b}, subnetStore{b}, gatewayStore{b}, interfaceStore{gatewayStore{b}}, floatingIPStore{b}}

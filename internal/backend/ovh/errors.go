@@ -30,7 +30,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	}
 	fail := func(class cloud.Class, cause string) *cloud.Error {
 		return cloud.Fail(class, cause, "OVHcloud answered %d to %s: %s.%s",
-			reply.Status, r, strings.TrimSuffix(body.Message, "."), transport.RequestNote(reply)).WithFate(cloud.NotSent)
+			reply.Status, r, strings.TrimSuffix(body.Message, "."), transport.RequestNote(reply)).WithOutcome(cloud.NotSent)
 	}
 	says := func(text string) bool { return strings.Contains(body.Message+body.Class, text) }
 	switch {
@@ -71,11 +71,11 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 // unproven keeps the 404 of a listing or a status page from passing for the denial of an object.
 func unproven(err error) error {
 	if cloud.Is(err, cloud.NotFound) {
-		return cloud.Fail(cloud.NoAnswer, "it answers 404 Not Found", "%s", cloud.Evidence(err).Detail).WithFate(cloud.NotSent)
+		return cloud.Fail(cloud.NoAnswer, "it answers 404 Not Found", "%s", cloud.Evidence(err).Detail).WithOutcome(cloud.NotSent)
 	}
 	return err
 }
 
 func malformed(path string) error {
-	return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "%s did not give the expected object.", path).WithFate(cloud.Dropped)
+	return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "%s did not give the expected object.", path).WithOutcome(cloud.Dropped)
 }

@@ -34,10 +34,10 @@ var errUnfinished = cloud.Unfinished("OVHcloud has not finished it in time")
 // poll repeats check with backoff for as long as the resource's timeout allows, through passing faults.
 // Whatever ends it early, the write that is being waited for may still be running.
 func (b *Backend) poll(ctx context.Context, check func() error) error {
-	err := b.pace.Await(ctx, b.pace.Race(), check)
+	err := b.timeouts.Await(ctx, b.timeouts.Race(), check)
 	if err != nil && !cloud.Is(err, cloud.Invalid) {
 		evidence := cloud.Evidence(err)
-		return &cloud.Error{Class: cloud.NoAnswer, Fate: cloud.Running, Cause: evidence.Cause, Detail: evidence.Detail}
+		return &cloud.Error{Class: cloud.NoAnswer, Outcome: cloud.Running, Cause: evidence.Cause, Detail: evidence.Detail}
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func (o v2Object) readiness() error {
 	case "CREATING", "CREATION_PLANNED", "UPDATING":
 		return errUnfinished
 	default:
-		return cloud.Fail(cloud.NoAnswer, "OVHcloud does not know the object's state", "Its status in API v2 is %q.", o.Status).WithFate(cloud.NotSent)
+		return cloud.Fail(cloud.NoAnswer, "OVHcloud does not know the object's state", "Its status in API v2 is %q.", o.Status).WithOutcome(cloud.NotSent)
 	}
 }
 

@@ -29,8 +29,8 @@ const (
 
 // Client sends requests. It never follows a redirect, so credentials stay with the host they are for.
 type Client struct {
-	Base http.RoundTripper
-	Pace retry.Pace
+	Base     http.RoundTripper
+	Timeouts retry.Timeouts
 	// Limiter spaces the requests out, if set.
 	Limiter *rate.Limiter
 	// Repeatable treats every request like a GET. Signing in is.
@@ -48,17 +48,17 @@ type Reply struct {
 // cannot have taken it. Any complete answer is a Reply; the error is a [*cloud.Error].
 func (c *Client) Do(ctx context.Context, method string, build func() (*http.Request, error)) (*Reply, error) {
 	repeatable := c.Repeatable || method == http.MethodGet
-	limit := c.Pace.Write()
+	limit := c.Timeouts.Write()
 	if repeatable {
-		limit = c.Pace.Read()
+		limit = c.Timeouts.Read()
 	}
 	if err := c.awaitTurn(ctx); err != nil {
 		return nil, err
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	retriesEnd := time.Now().Add(c.Pace.Read())
-	pauses := c.Pace.Pauses()
+	retriesEnd := time.Now().Add(c.Timeouts.Read())
+	pauses := c.Timeouts.Pauses()
 	for failures := 0; ; {
 		request, err := build()
 		if err != nil {
@@ -96,7 +96,7 @@ func worthRepeating(reply *Reply, err error, repeatable bool) bool {
 	if evidence.Cause == CauseUntrusted || evidence.Cause == causeTooLarge {
 		return false
 	}
-	return repeatable || evidence.Fate == cloud.NotSent
+	return repeatable || evidence.Outcome == cloud.NotSent
 }
 
 func (c *Client) attempt(request *http.Request) (reply *Reply, err error) {

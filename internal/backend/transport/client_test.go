@@ -17,7 +17,7 @@ func exchange(t *testing.T, client *Client, method string, faults ...faultproxy.
 	for _, rule := range faults {
 		proxy.Add(rule)
 	}
-	client.Base, client.Pace = proxy, retry.Default
+	client.Base, client.Timeouts = proxy, retry.Default
 	started := time.Now()
 	reply, err = client.Do(t.Context(), method, func() (*http.Request, error) {
 		return http.NewRequestWithContext(t.Context(), method, proxy.URL+"/x", nil)
@@ -58,7 +58,7 @@ func TestRetries(t *testing.T) {
 func TestAWriteThatTimesOutMayStillBeRunning(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, _, _, err := exchange(t, &Client{}, "POST", faultproxy.Rule{Fault: faultproxy.Hang})
-		Equal(t, "fate", cloud.Evidence(err).Fate, cloud.Running)
+		Equal(t, "fate", cloud.Evidence(err).Outcome, cloud.Running)
 	})
 }
 

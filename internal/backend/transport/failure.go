@@ -21,19 +21,19 @@ const CauseUntrusted = "its certificate is not trusted"
 const causeTooLarge = "its answer is too large"
 
 func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
-	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", describe(request), err).WithFate(cloud.Dropped)
+	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", describe(request), err).WithOutcome(cloud.Dropped)
 	if !sent {
 		failure.Cause = "it cannot be reached"
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		failure.Cause = CauseUntrusted
 	} else if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
-		failure.Cause, failure.Fate = "it does not answer in time", cloud.Running
+		failure.Cause, failure.Outcome = "it does not answer in time", cloud.Running
 	} else if strings.Contains(err.Error(), "refused") {
 		failure.Cause = "it refuses connections"
 	}
 	if !sent {
-		failure.Fate = cloud.NotSent
+		failure.Outcome = cloud.NotSent
 	}
 	return failure
 }
@@ -41,20 +41,20 @@ func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
 // Unusable is the evidence in an answer that the service itself did not put into words.
 func Unusable(request string, reply *Reply) *cloud.Error {
 	cause := fmt.Sprintf("it answers %d %s", reply.Status, http.StatusText(reply.Status))
-	fate := cloud.NotSent
+	outcome := cloud.NotSent
 	switch {
 	case reply.Status < http.StatusMultipleChoices:
-		cause, fate = "its answer is malformed", cloud.Dropped
+		cause, outcome = "its answer is malformed", cloud.Dropped
 	case reply.Status == http.StatusGatewayTimeout, reply.Status == http.StatusRequestTimeout:
-		fate = cloud.Running
+		outcome = cloud.Running
 	case reply.Status == http.StatusBadGateway:
-		fate = cloud.Dropped
+		outcome = cloud.Dropped
 	case reply.Status >= http.StatusInternalServerError:
-		fate = cloud.Ended
+		outcome = cloud.Ended
 	}
 	// The body is left out: a proxy's page may echo the request's credentials.
 	return cloud.Fail(cloud.NoAnswer, cause, "%s got status %d with %d bytes of %s.%s",
-		request, reply.Status, len(reply.Body), contentType(reply), RequestNote(reply)).WithFate(fate)
+		request, reply.Status, len(reply.Body), contentType(reply), RequestNote(reply)).WithOutcome(outcome)
 }
 
 func contentType(reply *Reply) string {
@@ -71,7 +71,7 @@ func Endless(request string) *cloud.Error {
 
 // RememberSignIn keeps a rejection for good, so that a wrong password cannot lock the account, and an
 // outage until it is time to probe again.
-func RememberSignIn(p retry.Pace) func(error) time.Duration {
+func RememberSignIn(p retry.Timeouts) func(error) time.Duration {
 	return func(err error) time.Duration {
 		if cloud.Is(err, cloud.NoAnswer) {
 			return p.Reprobe()

@@ -9,7 +9,7 @@ import (
 
 // Options tune how a back end talks to its cloud.
 type Options struct {
-	Pace      retry.Pace
+	Timeouts  retry.Timeouts
 	UserAgent string
 	// RequestsPerSecond is 0 for no limit. Unset, the back end chooses.
 	RequestsPerSecond cloud.Opt[int64]

@@ -19,14 +19,14 @@ func (a *Adoption) arguments(entry resources.Entry, object cloud.Object) field.V
 	values := entry.Values(object)
 	delete(values, kind.Region)
 	if label := string(entry.Label()); label != "" {
-		values[label] = field.String(strings.TrimPrefix(values.Text(label), a.marks.Prefix))
-		values[kind.Tags] = kind.TagSet.Encode(cloud.Where(values.Texts(kind.Tags), func(tag string) bool { return !slices.Contains(a.marks.Tags, tag) }))
+		values[label] = field.String(strings.TrimPrefix(values.Text(label), a.defaults.Prefix))
+		values[kind.Tags] = kind.TagSet.Encode(cloud.Where(values.Texts(kind.Tags), func(tag string) bool { return !slices.Contains(a.defaults.Tags, tag) }))
 	}
 	for _, attribute := range entry.Attributes() {
 		switch {
 		case attribute.Is(field.CreateOnly): // what the cloud would add by itself is adopted one by one
 			values[attribute.Name] = field.Flag.Encode(true)
-		case attribute.Links == cloud.KindPort && a.addresses[cloud.Ref{Kind: cloud.KindPort, ID: values.Text(attribute.Name)}] == "":
+		case attribute.Target == cloud.KindPort && a.addresses[cloud.Ref{Kind: cloud.KindPort, ID: values.Text(attribute.Name)}] == "":
 			delete(values, attribute.Name) // a port that the cloud owns is left to it
 		}
 	}
@@ -37,8 +37,8 @@ func (a *Adoption) members(attributes []field.Attribute, values field.Values) (m
 	for _, attribute := range attributes {
 		value := values[attribute.Name]
 		// An empty list says "none" only where leaving it out would mean the cloud's choice.
-		silent := field.Blank(value) && (attribute.Type.Shape == field.StringShape || attribute.Is(field.Undone|field.Immutable|field.Local))
-		if !value.IsNull() && !silent && !attribute.Is(field.Computed|field.Implied) && !field.Equal(value, attribute.Usual) {
+		silent := field.Blank(value) && (attribute.Type.Shape == field.StringShape || attribute.Is(field.Clearable|field.Immutable|field.Local))
+		if !value.IsNull() && !silent && !attribute.Is(field.Computed|field.NotGenerated) && !field.Equal(value, attribute.CloudDefault) {
 			members = append(members, hclgen.Member{Name: attribute.Name, Expression: a.expression(attribute, value)})
 		}
 	}
@@ -49,7 +49,7 @@ func (a *Adoption) members(attributes []field.Attribute, values field.Values) (m
 
 func (a *Adoption) expression(attribute field.Attribute, value tftypes.Value) string {
 	text := func(value tftypes.Value) string {
-		if address := a.addresses[cloud.Ref{Kind: attribute.Links, ID: field.AsText(value)}]; address != "" {
+		if address := a.addresses[cloud.Ref{Kind: attribute.Target, ID: field.AsText(value)}]; address != "" {
 			return address + ".id"
 		}
 		return hclgen.Quote(field.AsText(value))

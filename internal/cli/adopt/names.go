@@ -38,8 +38,8 @@ func (n names) claim(typeName, text string) string {
 var anywhere = strings.NewReplacer(" "+cloud.AnyIPv4, "", " "+cloud.AnyIPv6, " ipv6")
 
 // title is the text to name a resource by. An object without a name is told by its parent and what it does.
-func (a *Adoption) title(s inventory.Survey, object cloud.Object) string {
-	plain := func(o cloud.Object) string { return strings.TrimPrefix(inventory.Title(o), a.marks.Prefix) }
+func (a *Adoption) title(s inventory.Snapshot, object cloud.Object) string {
+	plain := func(o cloud.Object) string { return strings.TrimPrefix(inventory.Title(o), a.defaults.Prefix) }
 	title := plain(object)
 	parent, found := s.Find(object.Parent())
 	if !found || object.Base().Name.Value != "" {

@@ -41,28 +41,28 @@ func Mentioned(instances []workdir.Instance) map[string]string {
 	return mentioned
 }
 
-// Make plans the deletion of the survey's chosen objects.
-func Make(s inventory.Survey, mentioned map[string]string) Plan {
+// Make plans the deletion of the snapshot's chosen objects.
+func Make(s inventory.Snapshot, mentioned map[string]string) Plan {
 	var plan Plan
-	doomed := map[cloud.Ref]bool{}
+	deleting := map[cloud.Ref]bool{}
 	for _, object := range s.Chosen {
 		if address := mentioned[object.Base().ID]; address != "" {
 			plan.Spared = append(plan.Spared, Remark{object, "the state holds it, in " + address})
 		} else {
-			doomed[cloud.RefOf(object)] = true
+			deleting[cloud.RefOf(object)] = true
 		}
 	}
 	// Neutron would take a network's subnets along, marked or not.
 	for _, object := range s.Visible {
-		if network, ok := s.Find(object.Parent()); ok && object.Kind() == cloud.KindSubnet && !doomed[cloud.RefOf(object)] && doomed[object.Parent()] {
-			delete(doomed, object.Parent())
+		if network, ok := s.Find(object.Parent()); ok && object.Kind() == cloud.KindSubnet && !deleting[cloud.RefOf(object)] && deleting[object.Parent()] {
+			delete(deleting, object.Parent())
 			plan.Spared = append(plan.Spared, Remark{network, "it would take " + cloud.Label(object) + " along"})
 		}
 	}
 	for _, object := range slices.Backward(s.Visible) {
-		if doomed[cloud.RefOf(object)] || isAttachment(object, doomed) && s.Own(object) && mentioned[object.Base().ID] == "" {
+		if deleting[cloud.RefOf(object)] || isAttachment(object, deleting) && s.Own(object) && mentioned[object.Base().ID] == "" {
 			plan.Delete = append(plan.Delete, object)
-		} else if target, blocked := blocks(s, object, doomed); blocked {
+		} else if target, blocked := blocks(s, object, deleting); blocked {
 			plan.Blockers = append(plan.Blockers, Remark{object, "it uses " + cloud.Label(target)})
 		}
 	}
@@ -70,26 +70,26 @@ func Make(s inventory.Survey, mentioned map[string]string) Plan {
 }
 
 // isAttachment is true for what cannot carry marks, and goes with something that is marked.
-func isAttachment(object cloud.Object, doomed map[cloud.Ref]bool) bool {
+func isAttachment(object cloud.Object, deleting map[cloud.Ref]bool) bool {
 	switch attachment := object.(type) {
 	case cloud.Interface:
-		return doomed[cloud.Ref{Kind: cloud.KindSubnet, ID: attachment.SubnetID}]
+		return deleting[cloud.Ref{Kind: cloud.KindSubnet, ID: attachment.SubnetID}]
 	case cloud.Route:
-		return doomed[attachment.Parent()]
+		return deleting[attachment.Parent()]
 	}
 	return false
 }
 
 // blocks finds what an object that stays keeps from being deleted, or would lose by it.
-func blocks(s inventory.Survey, object cloud.Object, doomed map[cloud.Ref]bool) (cloud.Object, bool) {
+func blocks(s inventory.Snapshot, object cloud.Object, deleting map[cloud.Ref]bool) (cloud.Object, bool) {
 	if port, isPort := object.(cloud.Port); isPort && strings.HasPrefix(port.DeviceOwner.Value, "network:") {
 		return nil, false // DHCP's go by themselves, and a router's show as its interfaces
 	}
-	if kind := object.Kind(); kind == cloud.KindAssociation || doomed[object.Parent()] && (kind == cloud.KindRule || kind == cloud.KindShare) {
+	if kind := object.Kind(); kind == cloud.KindAssociation || deleting[object.Parent()] && (kind == cloud.KindRule || kind == cloud.KindShare) {
 		return nil, false // these are part of their parent
 	}
 	for _, ref := range inventory.Links(object) {
-		if doomed[ref] {
+		if deleting[ref] {
 			return s.Find(ref)
 		}
 	}

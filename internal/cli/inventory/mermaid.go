@@ -24,7 +24,7 @@ func Mermaid(regions []Region) string {
 		if region.Err != nil {
 			fmt.Fprintf(&chart, "    r%dunknown[\"did not answer: %s\"]\n", i, escape(cloud.Evidence(region.Err).Cause))
 		}
-		d := drawing{chart: &chart, survey: region.Value, prefix: fmt.Sprintf("r%dn", i), nodes: map[cloud.Ref]string{}}
+		d := drawing{chart: &chart, snapshot: region.Value, prefix: fmt.Sprintf("r%dn", i), nodes: map[cloud.Ref]string{}}
 		d.draw()
 		chart.WriteString("  end\n")
 	}
@@ -32,14 +32,14 @@ func Mermaid(regions []Region) string {
 }
 
 type drawing struct {
-	chart  *strings.Builder
-	survey Survey
-	prefix string
-	nodes  map[cloud.Ref]string
+	chart    *strings.Builder
+	snapshot Snapshot
+	prefix   string
+	nodes    map[cloud.Ref]string
 }
 
 func (d drawing) draw() {
-	for _, object := range d.survey.Chosen {
+	for _, object := range d.snapshot.Chosen {
 		if _, drawn := shapes[object.Kind()]; !drawn {
 			continue
 		}
@@ -52,7 +52,7 @@ func (d drawing) draw() {
 			}
 		}
 	}
-	for _, object := range d.survey.Visible {
+	for _, object := range d.snapshot.Visible {
 		if links := Links(object); object.Kind() == cloud.KindInterface && (d.nodes[links[0]] != "" || d.nodes[links[1]] != "") {
 			d.edge(links[0], links[1])
 		}
@@ -67,7 +67,7 @@ func (d drawing) edge(from, to cloud.Ref) {
 
 // node draws an object once, and gives its name in the chart, or "" if the project cannot see it.
 func (d drawing) node(ref cloud.Ref) string {
-	if object, visible := d.survey.Find(ref); visible && d.nodes[ref] == "" {
+	if object, visible := d.snapshot.Find(ref); visible && d.nodes[ref] == "" {
 		d.nodes[ref] = fmt.Sprint(d.prefix, len(d.nodes))
 		lines := cloud.Where([]string{object.Kind().Noun(), object.Base().Name.Value, Detail(object)}, func(line string) bool { return line != "" })
 		fmt.Fprintf(d.chart, "    %s%s\"%s\"%s\n", d.nodes[ref], shapes[ref.Kind][0], strings.Join(cloud.Each(lines, escape), "<br>"), shapes[ref.Kind][1])

@@ -25,16 +25,16 @@ func Values(entry resources.Entry, typeName string, attributes []byte) (field.Va
 	return entry.Values(object), nil
 }
 
-// Held has the objects that the instances manage or pin, each with its instance.
-func Held(instances []workdir.Instance) map[cloud.Ref]workdir.Instance {
-	held := map[cloud.Ref]workdir.Instance{}
+// InState has the objects that the instances manage or pin, each with its instance.
+func InState(instances []workdir.Instance) map[cloud.Ref]workdir.Instance {
+	inState := map[cloud.Ref]workdir.Instance{}
 	for _, instance := range instances {
 		typeName := strings.Replace(instance.Type, kind.PinName(""), kind.TypeName(""), 1)
 		if entry, ok := resources.ForType(typeName); ok {
 			if values, err := Values(entry, typeName, instance.Attributes); err == nil {
-				held[cloud.RefOf(entry.Object(values))] = instance
+				inState[cloud.RefOf(entry.Object(values))] = instance
 			}
 		}
 	}
-	return held
+	return inState
 }

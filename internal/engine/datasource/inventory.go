@@ -62,7 +62,7 @@ func Inventory[L Lister](kinds []L) func() datasource.DataSource {
 	return source{
 		name:    "holdfast_inventory",
 		doc:     "Lists everything that the project owns under a tag or a name prefix. It fails if a region does not answer.",
-		filters: filter.MarkAttributes,
+		filters: filter.LabelAttributes,
 		attributes: func() map[string]schema.Attribute {
 			return declare([]field.Attribute{regionsArgument}, []field.Attribute{{Name: "objects", Type: inventoried.Type, Doc: "The objects, by region, type and name."}})
 		},

@@ -29,7 +29,7 @@ func (t Type) Check(value tftypes.Value) error {
 }
 
 func (t Type) checkElements(elements []tftypes.Value) error {
-	scalar := Type{Syntax: t.Syntax, alike: t.alike}
+	scalar := Type{Syntax: t.Syntax, equalFunc: t.equalFunc}
 	for i, element := range elements {
 		if element.IsNull() {
 			return fmt.Errorf("element %d is null", i)

@@ -15,9 +15,9 @@ type Codec[V any] struct {
 	Decode func(tftypes.Value) V
 }
 
-// Alike widens what counts as the same string.
-func (c Codec[V]) Alike(alike func(a, b string) bool) Codec[V] {
-	c.Type.alike = alike
+// EqualFunc widens what counts as the same string.
+func (c Codec[V]) EqualFunc(equalFunc func(a, b string) bool) Codec[V] {
+	c.Type.equalFunc = equalFunc
 	return c
 }
 
@@ -37,7 +37,7 @@ func Text(syntax Syntax) Codec[string] {
 }
 
 // DNSName is compared without case, as Neutron stores it in lower case.
-var DNSName = Text(Prose).Alike(strings.EqualFold)
+var DNSName = Text(Prose).EqualFunc(strings.EqualFold)
 
 // Flag is a boolean.
 var Flag = Codec[bool]{
@@ -90,11 +90,11 @@ func Objects[V any](members ...Field[V]) Codec[[]V] {
 		func(value tftypes.Value) V { return table.Decode(Split(value)) })
 }
 
-// Tolerating lets a list hold elements that nobody asked for, if the test passes for them.
-func Tolerating[V any](codec Codec[[]V], unasked func(V) bool) Codec[[]V] {
+// AllowExtra lets a list hold elements that nobody asked for, if the test passes for them.
+func AllowExtra[V any](codec Codec[[]V], allowExtra func(V) bool) Codec[[]V] {
 	listType, decode := codec.Type.Terraform(), codec.Decode
-	codec.Type.unasked = func(element tftypes.Value) bool {
-		return unasked(decode(tftypes.NewValue(listType, []tftypes.Value{element}))[0])
+	codec.Type.allowExtra = func(element tftypes.Value) bool {
+		return allowExtra(decode(tftypes.NewValue(listType, []tftypes.Value{element}))[0])
 	}
 	return codec
 }

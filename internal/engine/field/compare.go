@@ -26,7 +26,7 @@ func (t Type) Same(want, have tftypes.Value) bool {
 
 func (t Type) sameText(want, have tftypes.Value) bool {
 	a, b := t.Syntax.canonical(AsText(want)), t.Syntax.canonical(AsText(have))
-	return a == b || t.alike != nil && t.alike(a, b)
+	return a == b || t.equalFunc != nil && t.equalFunc(a, b)
 }
 
 // sameObject lets a member that was left out match anything.
@@ -58,5 +58,5 @@ func (t Type) covers(wanted, had []tftypes.Value, same func(want, have tftypes.V
 		}
 		left = slices.Delete(left, i, i+1)
 	}
-	return !slices.ContainsFunc(left, func(have tftypes.Value) bool { return t.unasked == nil || !t.unasked(have) })
+	return !slices.ContainsFunc(left, func(have tftypes.Value) bool { return t.allowExtra == nil || !t.allowExtra(have) })
 }

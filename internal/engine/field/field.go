@@ -21,8 +21,8 @@ const (
 	Immutable
 	// Hidden may be unreadable, so after an import the configuration is believed.
 	Hidden
-	// Undone is cleared when it is taken out of the configuration.
-	Undone
+	// Clearable is cleared when it is taken out of the configuration.
+	Clearable
 	// Local lives in the state alone: it is neither read nor sent in an update.
 	Local
 	// CreateOnly has an effect at create, and never causes a change afterwards.
@@ -31,8 +31,8 @@ const (
 	Filterable
 	// LookupOnly is left out of the resource, where other resources would make it drift.
 	LookupOnly
-	// Implied is left out of generated configuration, being chosen by the cloud or a restatement.
-	Implied
+	// NotGenerated is left out of generated configuration, being chosen by the cloud or a restatement.
+	NotGenerated
 )
 
 // Attribute is the part of a field that does not depend on the object's Go type.
@@ -41,12 +41,12 @@ type Attribute struct {
 	Doc    string
 	Type   Type
 	Traits Trait
-	// Leaders are the arguments whose change can change this attribute.
-	Leaders []string
-	// Links is the kind whose UUIDs the attribute holds, if any.
-	Links cloud.Kind
-	// Usual is the cloud's default, which generated configuration leaves out.
-	Usual tftypes.Value
+	// Dependencies are the arguments whose change can change this attribute.
+	Dependencies []string
+	// Target is the kind whose UUIDs the attribute holds, if any.
+	Target cloud.Kind
+	// CloudDefault is the cloud's default, which generated configuration leaves out.
+	CloudDefault tftypes.Value
 }
 
 // Is reports whether the attribute has any of the traits.
@@ -89,26 +89,26 @@ func Derived[T, V any](name string, codec Codec[V], derive func(T) V, traits Tra
 	}
 }
 
-// Following names the arguments whose change can change this attribute. If it is configured, it is sent with them.
-func (f Field[T]) Following(leaders ...string) Field[T] {
-	f.Leaders = leaders
+// DependsOn names the arguments whose change can change this attribute. If it is configured, it is sent with them.
+func (f Field[T]) DependsOn(dependencies ...string) Field[T] {
+	f.Dependencies = dependencies
 	return f
 }
 
-// Linking says which kind's UUIDs the attribute holds.
-func (f Field[T]) Linking(kind cloud.Kind) Field[T] {
-	f.Links = kind
+// RefersTo says which kind's UUIDs the attribute holds.
+func (f Field[T]) RefersTo(kind cloud.Kind) Field[T] {
+	f.Target = kind
 	return f
 }
 
-// Usually records the cloud's default.
-func Usually[T any, V bool | string](f Field[T], usual V) Field[T] {
-	f.Usual = tftypes.NewValue(f.Type.Terraform(), usual)
+// CloudDefault records the cloud's default.
+func CloudDefault[T any, V bool | string](f Field[T], value V) Field[T] {
+	f.CloudDefault = tftypes.NewValue(f.Type.Terraform(), value)
 	return f
 }
 
-// Defaulting makes leaving the attribute out a value of its own: the one it has in complete(configuration).
-func (f Field[T]) Defaulting(complete func(config T) T) Field[T] {
+// DefaultFrom makes leaving the attribute out a value of its own: the one it has in complete(configuration).
+func (f Field[T]) DefaultFrom(complete func(config T) T) Field[T] {
 	get := f.Get
 	f.Default = func(config T) (tftypes.Value, bool) {
 		completed := complete(config)
@@ -117,7 +117,7 @@ func (f Field[T]) Defaulting(complete func(config T) T) Field[T] {
 	return f
 }
 
-// AsIs is the argument to Defaulting for a default of zero.
+// AsIs is the argument to DefaultFrom for a default of zero.
 func AsIs[T any](config T) T { return config }
 
 // Table is all the fields of one type. Where two share a Go field, the later one wins.

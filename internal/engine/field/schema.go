@@ -74,7 +74,7 @@ func (a Attribute) behaviour() string {
 	switch {
 	case a.Is(Immutable):
 		return " Changing it replaces the object."
-	case a.Is(Undone):
+	case a.Is(Clearable):
 		return " Taking it out of the configuration clears it."
 	}
 	return ""

@@ -26,9 +26,9 @@ type Type struct {
 	Members  []Attribute
 
 	// alike replaces the comparison of canonical strings, if set.
-	alike func(a, b string) bool
+	equalFunc func(a, b string) bool
 	// unasked reports an element that the cloud adds by itself, if set.
-	unasked func(tftypes.Value) bool
+	allowExtra func(tftypes.Value) bool
 }
 
 // Terraform is the type in the protocol.
@@ -72,8 +72,8 @@ func (t Type) Empty() tftypes.Value {
 	return tftypes.NewValue(t.Terraform(), nil)
 }
 
-// StandIn is some value that is not blank, to take the place of one that is not known yet.
-func (t Type) StandIn() tftypes.Value {
+// Sample is some value that is not blank, to take the place of one that is not known yet.
+func (t Type) Sample() tftypes.Value {
 	text := String("(known after apply)")
 	switch t.Shape {
 	case BoolShape:

@@ -42,12 +42,12 @@ func tests[T cloud.Object](k *kind.Kind[T]) []test[T] {
 		}})
 	}
 	if k.Label != "" {
-		all = append(all, markTests[T](k.Label)...)
+		all = append(all, labelTests[T](k.Label)...)
 	}
 	return all
 }
 
-func markTests[T cloud.Object](label kind.Label) []test[T] {
+func labelTests[T cloud.Object](label kind.Label) []test[T] {
 	byTags := func(name, doc string, accept func(had, wanted int) bool) test[T] {
 		return test[T]{field.Attribute{Name: name, Doc: doc, Type: kind.TagSet.Type}, func(want tftypes.Value, object T) bool {
 			wanted := kind.TagSet.Decode(want)
@@ -109,7 +109,7 @@ func Validate(attributes []field.Attribute, filter tftypes.Value) error {
 	return nil
 }
 
-// MarkAttributes are what a filter across all kinds can say.
-func MarkAttributes() []field.Attribute {
-	return cloud.Each(markTests[cloud.Network](kind.Named), func(t test[cloud.Network]) field.Attribute { return t.Attribute })
+// LabelAttributes are what a filter across all kinds can say.
+func LabelAttributes() []field.Attribute {
+	return cloud.Each(labelTests[cloud.Network](kind.Named), func(t test[cloud.Network]) field.Attribute { return t.Attribute })
 }

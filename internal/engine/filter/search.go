@@ -47,7 +47,7 @@ func NoMatch(of cloud.Kind) *cloud.Error {
 func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.Region, filter field.Values,
 	list func(cloud.Query, func(T) bool) ([]T, error),
 ) ([]T, error) {
-	if err := region.Trouble(); err != nil {
+	if err := region.KnownFault(); err != nil {
 		return nil, err
 	}
 	filter, err := k.Resolve(ctx, region, filter)

@@ -8,8 +8,8 @@ import (
 type Env struct {
 	Session *view.Session
 	// Strict turns the warnings of an outage into errors.
-	Strict bool
-	Marks  Marks
+	Strict   bool
+	Defaults Defaults
 	// Pending is set while the block's credentials or region depend on values that are not known yet.
 	Pending bool
 }

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-holdfast/internal/engine/view"
 )
 
-// Kind describes the resource for objects of type T. Only Doc, Fields and Twin are needed.
+// Kind describes the resource for objects of type T. Only Doc, Fields and Duplicate are needed.
 type Kind[T cloud.Object] struct {
 	Doc    string
 	Fields field.Table[T]
@@ -20,7 +20,7 @@ type Kind[T cloud.Object] struct {
 	References []Reference
 	// KnownAliases are the other spellings of referenced UUIDs that the object itself shows.
 	KnownAliases func(T) map[string]string
-	Imports      []Form[T]
+	Imports      []ImportFormat[T]
 	Moves        []Move[T]
 
 	// Lookup gives the kind data sources and a pinned lookup.
@@ -34,23 +34,23 @@ type Kind[T cloud.Object] struct {
 	Validate  func(config T) error
 	Validates []string
 
-	// Twin reports whether other looks like the object that spec would create.
-	Twin func(spec, other T) bool
-	// Exclusive reports whether the cloud can hold only one twin of spec, which makes that a natural key.
-	Exclusive func(spec T) bool
-	// WarnsOfTwins looks for twins at plan time.
-	WarnsOfTwins bool
+	// Duplicate reports whether other looks like the object that spec would create.
+	Duplicate func(spec, other T) bool
+	// NaturalKey reports whether the cloud can hold only one duplicate of spec, which makes that a natural key.
+	NaturalKey func(spec T) bool
+	// WarnsOfDuplicates looks for duplicates at plan time.
+	WarnsOfDuplicates bool
 	// KeepsToken is set if the description cannot change, so the create token stays in it for good.
 	KeepsToken bool
 
-	// Complete fills in what a create needs and the configuration may leave out.
-	Complete func(ctx context.Context, region *view.Region, spec *T) error
-	// Amend adjusts a change to the object as it is now. prior is the object as the plan saw it.
-	Amend func(prior, current T, change *T)
-	// Carry works out what depends on the stored object as well as the cloud's.
-	Carry func(stored T, fresh *T)
-	// Review looks at a planned change to an existing object.
-	Review func(ctx context.Context, region *view.Region, prior, planned T) Finding
+	// CompleteSpec fills in what a create needs and the configuration may leave out.
+	CompleteSpec func(ctx context.Context, region *view.Region, spec *T) error
+	// AdjustUpdate adjusts a change to the object as it is now. prior is the object as the plan saw it.
+	AdjustUpdate func(prior, current T, change *T)
+	// MergeStored works out what depends on the stored object as well as the cloud's.
+	MergeStored func(stored T, fresh *T)
+	// CheckPlan looks at a planned change to an existing object.
+	CheckPlan func(ctx context.Context, region *view.Region, prior, planned T) PlanWarning
 
 	// Blockers keep the object from being deleted. UpdateBlockers are by default the same.
 	Blockers, UpdateBlockers Blockers[T]
@@ -60,8 +60,8 @@ type Kind[T cloud.Object] struct {
 	CloudOwned func(T) bool
 }
 
-// Finding is a remark on a plan. The zero value is none.
-type Finding struct {
+// PlanWarning is a remark on a plan. The zero value is none.
+type PlanWarning struct {
 	Summary, Detail string
 	// Replace has the object created anew.
 	Replace bool
@@ -74,10 +74,10 @@ type Criterion[T cloud.Object] struct {
 	Match     func(canonical string, object T) bool
 }
 
-// Always is the Exclusive of a kind whose twins are all exclusive.
+// Always is the NaturalKey of a kind whose duplicates are all exclusive.
 func Always[T cloud.Object](T) bool { return true }
 
-// SameName is the Twin of a kind that is known by its name alone.
+// SameName is the Duplicate of a kind that is known by its name alone.
 func SameName[T cloud.Object](spec, other T) bool {
 	return spec.Base().Name.Value != "" && spec.Base().Name == other.Base().Name
 }
@@ -90,7 +90,7 @@ const (
 )
 
 // RegionCodec compares regions without case.
-var RegionCodec = field.Text(field.Region).Alike(cloud.SameRegion)
+var RegionCodec = field.Text(field.Region).EqualFunc(cloud.SameRegion)
 
 // Define adds what all kinds have to a kind's own description.
 func Define[T cloud.Object](k Kind[T]) *Kind[T] {
@@ -109,7 +109,7 @@ func Define[T cloud.Object](k Kind[T]) *Kind[T] {
 	if k.Label == Named {
 		k.Imports = append(k.Imports, byName[T]())
 	}
-	if !slices.ContainsFunc(k.Imports, Form[T].isBareUUID) && k.Lookup {
+	if !slices.ContainsFunc(k.Imports, ImportFormat[T].isBareUUID) && k.Lookup {
 		k.Imports = slices.Insert(k.Imports, 0, ByUUID[T]())
 	}
 	return &k
@@ -137,12 +137,12 @@ func PinName(kind cloud.Kind) string { return "holdfast_existing_" + string(kind
 // Managed are the resource's fields.
 func (k *Kind[T]) Managed() field.Table[T] { return k.Fields.Without(field.LookupOnly) }
 
-// IsExclusive reports whether spec has a natural key.
-func (k *Kind[T]) IsExclusive(spec T) bool { return k.Exclusive != nil && k.Exclusive(spec) }
+// HasNaturalKey reports whether spec has a natural key.
+func (k *Kind[T]) HasNaturalKey(spec T) bool { return k.NaturalKey != nil && k.NaturalKey(spec) }
 
-// TwinQuery narrows the search for twins of spec.
-func (k *Kind[T]) TwinQuery(spec T) cloud.Query {
-	if parent := spec.Parent().ID; parent != "" || k.IsExclusive(spec) {
+// DuplicateQuery narrows the search for duplicates of spec.
+func (k *Kind[T]) DuplicateQuery(spec T) cloud.Query {
+	if parent := spec.Parent().ID; parent != "" || k.HasNaturalKey(spec) {
 		return cloud.Query{Parent: parent}
 	}
 	return cloud.Query{Name: spec.Base().Name}

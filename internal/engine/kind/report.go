@@ -17,7 +17,7 @@ func Report(diagnostics *diag.Diagnostics, action string, err error) bool {
 	if err == nil {
 		return false
 	}
-	evidence := cloud.Evidence(err).Advised()
+	evidence := cloud.Evidence(err).WithNextStep()
 	summary := evidence.Cause
 	if action != "" {
 		summary = "Cannot " + action + ": " + summary

@@ -33,13 +33,13 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 		s.report(&resp.Diagnostics, "create", err)
 		return
 	}
-	s.shelf.Claim(object)
+	s.collection.MarkCreated(object)
 	spec := s.known
 	if s.known = object; err == nil {
 		object, err = m.finish(ctx, s, spec, race, resp)
 	}
 	if err == nil {
-		s.record.Unheeded = m.unheeded(spec, object, &resp.Diagnostics)
+		s.record.NotKept = m.notKept(spec, object, &resp.Diagnostics)
 	}
 
 	// From here on the object is in the state, tainted if there was an error.
@@ -57,12 +57,12 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 }
 
 // prepare turns a plan into a complete spec, in a region that has shown it serves the project.
-func (m *managed[T]) prepare(ctx context.Context, planned field.Values) (*subject[T], error) {
+func (m *managed[T]) prepare(ctx context.Context, planned field.Values) (*instance[T], error) {
 	region, err := m.env.Session.RegionOr(ctx, planned.Text(kind.Region))
 	if err != nil {
 		return nil, err
 	}
-	s := m.subject(cloud.Stub[T](region.Name, ""), record{})
+	s := m.instance(cloud.Stub[T](region.Name, ""), record{})
 	if s.record.Project, err = region.Project(ctx); err != nil {
 		return s, err
 	}
@@ -75,15 +75,15 @@ func (m *managed[T]) prepare(ctx context.Context, planned field.Values) (*subjec
 	}
 	s.known = m.fields.Decode(resolved)
 	cloud.MetaOf(&s.known).Region = region.Name
-	if m.kind.Complete != nil {
-		err = m.kind.Complete(ctx, region, &s.known)
+	if m.kind.CompleteSpec != nil {
+		err = m.kind.CompleteSpec(ctx, region, &s.known)
 	}
 	return s, err
 }
 
 // finish waits for a new object, and then sends what its create request could not carry: its tags, its
 // description without the token, and whatever else the cloud did not take at first.
-func (m *managed[T]) finish(ctx context.Context, s *subject[T], spec T, race time.Duration, resp *resource.CreateResponse) (T, error) {
+func (m *managed[T]) finish(ctx context.Context, s *instance[T], spec T, race time.Duration, resp *resource.CreateResponse) (T, error) {
 	if err := s.awaitReady(ctx); err != nil {
 		return s.known, err
 	}
@@ -105,7 +105,7 @@ func (m *managed[T]) finish(ctx context.Context, s *subject[T], spec T, race tim
 	if len(lacking) == 0 {
 		return s.known, nil
 	}
-	updated, err := s.send(ctx, s.known, s.known, m.pick(wanted, lacking), race, s.env.Session.Pace.Read())
+	updated, err := s.send(ctx, s.known, s.known, m.pick(wanted, lacking), race, s.env.Session.Timeouts.Read())
 	if onlyToken && cloud.Is(err, cloud.NoAnswer) {
 		resp.Diagnostics.AddWarning("A create token is left in a description",
 			"Holdfast could not remove it from "+cloud.Label(s.known)+", and hides it from now on. "+kind.Sentence(err.Error()))
@@ -117,9 +117,9 @@ func (m *managed[T]) finish(ctx context.Context, s *subject[T], spec T, race tim
 	return updated, nil
 }
 
-// unheeded finds the arguments that would replace the new object at every apply, because it shows other
+// notKept finds the arguments that would replace the new object at every apply, because it shows other
 // values than it was given. Neutron without a DNS service, for one, drops a floating IP's name.
-func (m *managed[T]) unheeded(spec, object T, diagnostics *diag.Diagnostics) (names []string) {
+func (m *managed[T]) notKept(spec, object T, diagnostics *diag.Diagnostics) (names []string) {
 	wanted, shown := m.fields.Encode(spec), m.fields.Encode(cloud.Unmarked(object))
 	for _, f := range m.fields.With(field.Immutable).Without(field.Computed) {
 		if have, visible := shown[f.Name]; visible && !field.Blank(wanted[f.Name]) && !f.Type.Same(wanted[f.Name], have) {
@@ -133,13 +133,13 @@ func (m *managed[T]) unheeded(spec, object T, diagnostics *diag.Diagnostics) (na
 }
 
 // awaitReady polls only an object that was not ready in the reply. Its first reads may fail.
-func (s *subject[T]) awaitReady(ctx context.Context) error {
+func (s *instance[T]) awaitReady(ctx context.Context) error {
 	if !s.known.Base().Building {
 		return nil
 	}
-	pace := s.env.Session.Pace
-	return pace.Await(ctx, pace.Straggler(), func() error {
-		object, err := s.shelf.Fetch(ctx, s.known)
+	timeouts := s.env.Session.Timeouts
+	return timeouts.Await(ctx, timeouts.LateCreate(), func() error {
+		object, err := s.collection.Fetch(ctx, s.known)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 // Delete implements [resource.Resource]. It needs the same proof as a read: with an error, the object stays.
 func (m *managed[T]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	stored := field.Split(req.State.Raw)
-	s := m.subject(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	s := m.instance(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -28,11 +28,11 @@ func (m *managed[T]) Delete(ctx context.Context, req resource.DeleteRequest, res
 // Remove deletes an object that is in no state. race is how long to wait for
 // what is in the way.
 func Remove[T cloud.Object](ctx context.Context, k *kind.Kind[T], env *kind.Env, object T, race time.Duration) error {
-	s := (&base[T]{kind: k, env: env}).subject(object, record{})
+	s := (&base[T]{kind: k, env: env}).instance(object, record{})
 	return s.blocked(ctx, s.remove(ctx, race), s.kind.Blockers)
 }
 
-func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
+func (s *instance[T]) remove(ctx context.Context, race time.Duration) error {
 	project, err := s.region.Project(ctx)
 	if err == nil {
 		err = presence.SameProject(s.record.Project, project)
@@ -47,13 +47,13 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 			return unlessGone(verdict)
 		}
 		known := s.known
-		if s.anchor(ctx, object); !isPlaceholder(known) {
+		if s.recordLandmarks(ctx, object); !isPlaceholder(known) {
 			s.known = known // which has what only the state knows
 		}
 	}
-	pace, proved := s.env.Session.Pace, false
-	err = pace.Retry(ctx, s.patience(race, 0), func() error {
-		err := s.shelf.Delete(ctx, s.known)
+	timeouts, proved := s.env.Session.Timeouts, false
+	err = timeouts.Retry(ctx, s.retryWindow(race, 0), func() error {
+		err := s.collection.Delete(ctx, s.known)
 		if cloud.Is(err, cloud.InUse) && s.kind.Unblock != nil {
 			if failure := s.kind.Unblock(ctx, s.region, s.known); failure != nil {
 				return failure
@@ -70,11 +70,11 @@ func (s *subject[T]) remove(ctx context.Context, race time.Duration) error {
 		return err
 	}
 	// Unlike Await, this gives up at once on a region that is known to be down.
-	return pace.Retry(ctx, func(err error) time.Duration {
+	return timeouts.Retry(ctx, func(err error) time.Duration {
 		if cloud.Is(err, cloud.NotReady) {
 			return math.MaxInt64
 		}
-		return s.patience(race, 0)(err)
+		return s.retryWindow(race, 0)(err)
 	}, func() error {
 		_, verdict := s.observeNow(ctx)
 		if verdict.State == presence.Present {

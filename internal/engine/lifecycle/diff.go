@@ -20,7 +20,7 @@ type difference struct {
 	believed []string
 }
 
-func (m *managed[T]) diff(ctx context.Context, s *subject[T], config, prior field.Values) (difference, error) {
+func (m *managed[T]) diff(ctx context.Context, s *instance[T], config, prior field.Values) (difference, error) {
 	d := difference{planned: maps.Clone(prior)}
 	d.planned[timeoutsName] = config[timeoutsName]
 	for _, f := range m.fields {
@@ -46,24 +46,24 @@ func (m *managed[T]) diff(ctx context.Context, s *subject[T], config, prior fiel
 			d.replacing = append(d.replacing, f.Name)
 		}
 	}
-	if err := m.planMarks(s.record, config, prior, d.planned); err != nil {
+	if err := m.planNameAndTags(s.record, config, prior, d.planned); err != nil {
 		return d, err
 	}
 	changed := m.changed(config, prior, d.planned)
 	for _, f := range m.fields {
-		if config[f.Name].IsNull() && follows(f.Attribute, changed) && field.Equal(d.planned[f.Name], prior[f.Name]) {
+		if config[f.Name].IsNull() && dependsOnAny(f.Attribute, changed) && field.Equal(d.planned[f.Name], prior[f.Name]) {
 			d.planned[f.Name] = f.Type.Unknown()
 		}
 	}
 	return d, nil
 }
 
-func (m *managed[T]) planMarks(r record, config, prior, planned field.Values) error {
+func (m *managed[T]) planNameAndTags(r record, config, prior, planned field.Values) error {
 	if m.kind.Label == "" {
 		return nil
 	}
-	planTags(m.env.Marks, r, config, prior, planned)
-	return planLabel(m.kind.Label, m.env.Marks, r, config, prior, planned)
+	planTags(m.env.Defaults, r, config, prior, planned)
+	return planLabel(m.kind.Label, m.env.Defaults, r, config, prior, planned)
 }
 
 // wanted is the value that the configuration asks for, if it asks for one.
@@ -71,7 +71,7 @@ func (m *managed[T]) wanted(f field.Field[T], r record, config field.Values) (tf
 	switch value := config[f.Name]; {
 	case !value.IsNull():
 		return value, true
-	case f.Default != nil && !allKnown(config, f.Leaders):
+	case f.Default != nil && !allKnown(config, f.Dependencies):
 		return f.Type.Unknown(), true
 	case f.Default != nil:
 		return f.Default(m.fields.Decode(config))
@@ -80,7 +80,7 @@ func (m *managed[T]) wanted(f field.Field[T], r record, config field.Values) (tf
 	}
 }
 
-func (m *managed[T]) same(ctx context.Context, s *subject[T], f field.Field[T], want tfValue, prior field.Values) (bool, error) {
+func (m *managed[T]) same(ctx context.Context, s *instance[T], f field.Field[T], want tfValue, prior field.Values) (bool, error) {
 	have := prior[f.Name]
 	switch {
 	case f.Is(field.CreateOnly), f.Is(field.Hidden) && s.record.Adopted && field.Has(have) && field.Blank(have):
@@ -97,7 +97,7 @@ func (m *managed[T]) same(ctx context.Context, s *subject[T], f field.Field[T], 
 }
 
 // sameTarget decides whether a spelling means the referenced UUID, offline if it can.
-func (s *subject[T]) sameTarget(ctx context.Context, reference kind.Reference, spelling, id string) (bool, error) {
+func (s *instance[T]) sameTarget(ctx context.Context, reference kind.Reference, spelling, id string) (bool, error) {
 	target, alias := reference.Target, s.record.Aliases[id]
 	if id != "" && !cloud.IsUUID(spelling) && alias != "" && (alias == target.AliasOf(spelling) || !target.Renamable) {
 		return alias == target.AliasOf(spelling), nil
@@ -128,15 +128,15 @@ func (m *managed[T]) changed(config, prior, planned field.Values) []string {
 		}
 	}
 	for _, f := range sendable {
-		if !config[f.Name].IsNull() && follows(f.Attribute, names) && !slices.Contains(names, f.Name) {
+		if !config[f.Name].IsNull() && dependsOnAny(f.Attribute, names) && !slices.Contains(names, f.Name) {
 			names = append(names, f.Name)
 		}
 	}
 	return names
 }
 
-func follows(attribute field.Attribute, changed []string) bool {
-	return slices.ContainsFunc(attribute.Leaders, func(leader string) bool { return slices.Contains(changed, leader) })
+func dependsOnAny(attribute field.Attribute, changed []string) bool {
+	return slices.ContainsFunc(attribute.Dependencies, func(dependency string) bool { return slices.Contains(changed, dependency) })
 }
 
 // pick is an object with only the named fields set. A null clears its field, and a value that is not known
@@ -146,7 +146,7 @@ func (m *managed[T]) pick(values field.Values, names []string) T {
 	for _, f := range m.fields {
 		if value := values[f.Name]; f.Put != nil && slices.Contains(names, f.Name) {
 			if !field.Known(value) {
-				value = f.Type.StandIn()
+				value = f.Type.Sample()
 			}
 			f.Put(&object, value)
 		}

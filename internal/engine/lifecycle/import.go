@@ -23,12 +23,12 @@ func (m *managed[T]) ImportState(ctx context.Context, req resource.ImportStateRe
 	if kind.Report(&resp.Diagnostics, fmt.Sprintf("import %s %q", cloud.KindOf[T]().Noun(), text), err) {
 		return
 	}
-	s := m.subject(object, record{Adopted: true})
+	s := m.instance(object, record{Adopted: true})
 	if m.kind.Has(kind.Description) && !object.Base().Description.Set {
-		cloud.MetaOf(&object).Description = s.shelf.DescriptionOf(ctx, object)
+		cloud.MetaOf(&object).Description = s.collection.DescriptionOf(ctx, object)
 	}
 	state := m.refreshed(nil, object)
-	s.anchor(ctx, object)
+	s.recordLandmarks(ctx, object)
 	s.learnAliases(ctx, state)
 	s.record.save(ctx, resp.Private, &resp.Diagnostics)
 	resp.State.Raw = state.Join(resp.State.Raw.Type())
@@ -45,7 +45,7 @@ func (b *base[T]) locate(ctx context.Context, text string) (T, error) {
 	for _, form := range b.kind.Imports {
 		if parts, ok := id.Match(form.Parts...); ok {
 			return b.search(ctx, id, form.Regional, func(region *view.Region) ([]T, error) {
-				found, err := form.Find(ctx, kind.Scope{Region: region, Prefix: b.env.Marks.Prefix}, parts)
+				found, err := form.Find(ctx, kind.Scope{Region: region, Prefix: b.env.Defaults.Prefix}, parts)
 				if err == nil && len(found) == 0 {
 					err = region.Serving(ctx)
 				}
@@ -57,7 +57,7 @@ func (b *base[T]) locate(ctx context.Context, text string) (T, error) {
 }
 
 func (b *base[T]) malformed(reason error) error {
-	forms := cloud.Each(b.kind.Imports, func(form kind.Form[T]) string { return "\n  REGION/" + form.Pattern })
+	forms := cloud.Each(b.kind.Imports, func(form kind.ImportFormat[T]) string { return "\n  REGION/" + form.Pattern })
 	return cloud.Fail(cloud.Invalid, reason.Error(),
 		"The accepted forms are:%s\n\nA project ID may come first. The region may be left out before a UUID, a pn-... ID or an address.",
 		strings.Join(forms, ""))

@@ -20,7 +20,7 @@ const (
 // attempt is the making of exactly one object. No request is sent again before looking for its result,
 // and only an object that is provably ours is taken.
 type attempt[T cloud.Object] struct {
-	*subject[T]
+	*instance[T]
 	// request is the spec as sent.
 	request T
 	// token marks the object in its description. Without one, its natural key does.
@@ -30,22 +30,22 @@ type attempt[T cloud.Object] struct {
 }
 
 // createOnce creates s.known. If the outcome stays unknown, the result is a placeholder beside the error.
-func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, error) {
+func (s *instance[T]) createOnce(ctx context.Context, race time.Duration) (T, error) {
 	var none T
 	a, err := s.newAttempt(ctx)
 	if err != nil {
 		return none, err
 	}
-	p, started := s.env.Session.Pace, time.Now()
+	p, started := s.env.Session.Timeouts, time.Now()
 	pauses := p.Pauses()
 	for sends, crashes := 0, 0; ; {
-		object, err := s.shelf.Create(ctx, a.request)
+		object, err := s.collection.Create(ctx, a.request)
 		if err == nil || object.Base().ID != "" {
 			a.sweep(ctx, object)
 			return object, err
 		}
 		evidence := cloud.Evidence(err)
-		lost := evidence.Class == cloud.NoAnswer && evidence.Fate != cloud.NotSent
+		lost := evidence.Class == cloud.NoAnswer && evidence.Outcome != cloud.NotSent
 		if a.uncertain = a.uncertain || lost; a.uncertain {
 			found, lookErr := a.look(ctx, a.grace(evidence))
 			if len(found) > 0 {
@@ -55,11 +55,11 @@ func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, err
 			if lost {
 				sends++
 			}
-			if lookErr != nil || lost && (evidence.Fate == cloud.Running || evidence.Fate == cloud.Dropped && sends == maxSends) {
+			if lookErr != nil || lost && (evidence.Outcome == cloud.Running || evidence.Outcome == cloud.Dropped && sends == maxSends) {
 				return placeholderFor(s.known, pending{time.Now(), a.token, evidence.Operation}), evidence.Adding("The request may still be running, so it was not sent again.")
 			}
 		}
-		if evidence.Fate == cloud.Crashed {
+		if evidence.Outcome == cloud.Crashed {
 			crashes++
 		}
 		racing := cloud.Is(err, cloud.NotReady, cloud.InUse) && time.Since(started) < race
@@ -70,7 +70,7 @@ func (s *subject[T]) createOnce(ctx context.Context, race time.Duration) (T, err
 }
 
 // newAttempt chooses how the object will be recognised.
-func (s *subject[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
+func (s *instance[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
 	store, err := cloud.StoreOf[T](s.env.Session.Backend)
 	if err != nil {
 		return nil, err
@@ -81,44 +81,44 @@ func (s *subject[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
 			return nil, err
 		}
 	}
-	a := &attempt[T]{subject: s, request: s.known}
+	a := &attempt[T]{instance: s, request: s.known}
 	describable := s.kind.Has(kind.Description)
 	switch {
-	case describable && !s.kind.KeepsToken && s.kind.IsExclusive(s.known) && s.region.Made(s.known.Parent()):
+	case describable && !s.kind.KeepsToken && s.kind.HasNaturalKey(s.known) && s.region.Created(s.known.Parent()):
 		// Nobody else can have built on a parent that is seconds old, which saves the token's removal.
 	case describable && !tokenless:
 		a.token = cloud.NewToken()
 		cloud.MetaOf(&a.request).Description = s.marked(a.token)
 	default:
 		// A natural key shows that an object is ours only if there was none before.
-		twins, err := s.candidates(ctx, "")
-		if err != nil || len(twins) > 0 {
-			return nil, exists(twins, err)
+		duplicates, err := s.candidates(ctx, "")
+		if err != nil || len(duplicates) > 0 {
+			return nil, exists(duplicates, err)
 		}
 	}
 	return a, nil
 }
 
-func (s *subject[T]) marked(token string) cloud.Opt[string] {
+func (s *instance[T]) marked(token string) cloud.Opt[string] {
 	return cloud.Some(cloud.WithToken(s.known.Base().Description.Value, token))
 }
 
 // candidates are the objects with the token or, without one, the natural key.
-func (s *subject[T]) candidates(ctx context.Context, token string) ([]T, error) {
-	query, match := s.kind.TwinQuery(s.known), func(other T) bool { return s.kind.Twin(s.known, other) }
+func (s *instance[T]) candidates(ctx context.Context, token string) ([]T, error) {
+	query, match := s.kind.DuplicateQuery(s.known), func(other T) bool { return s.kind.Duplicate(s.known, other) }
 	if token != "" {
 		query = cloud.Query{Parent: s.known.Parent().ID, Description: s.marked(token), Described: true}
 		match = func(other T) bool { return other.Base().Description == query.Description }
 	}
-	objects, err := s.shelf.List(ctx, query)
+	objects, err := s.collection.List(ctx, query)
 	return cloud.Where(objects, match), err
 }
 
 // grace is how long the result of a failed request may take to show.
 func (a *attempt[T]) grace(evidence *cloud.Error) time.Duration {
-	unfinished := evidence.Class == cloud.NoAnswer && (evidence.Fate == cloud.Running || evidence.Fate == cloud.Dropped)
+	unfinished := evidence.Class == cloud.NoAnswer && (evidence.Outcome == cloud.Running || evidence.Outcome == cloud.Dropped)
 	if unfinished || a.env.Session.Backend.Traits().Eventual {
-		return a.env.Session.Pace.Read()
+		return a.env.Session.Timeouts.Read()
 	}
 	return 0
 }
@@ -130,15 +130,15 @@ func (a *attempt[T]) look(ctx context.Context, grace time.Duration) (found []T, 
 		if found, err = a.candidates(ctx, a.token); err != nil {
 			return err
 		}
-		if found = cloud.Where(found, func(object T) bool { return !a.shelf.InState(object) }); len(found) == 0 {
+		if found = cloud.Where(found, func(object T) bool { return !a.collection.InState(object) }); len(found) == 0 {
 			return &cloud.Error{Class: cloud.NotFound}
 		}
 		return nil
 	}
-	if a.env.Session.Pace.Retry(ctx, func(error) time.Duration { return grace }, search) == nil {
+	if a.env.Session.Timeouts.Retry(ctx, func(error) time.Duration { return grace }, search) == nil {
 		return found, nil
 	}
-	if verdict := presence.Judge(ctx, a.region, a.claim(), search); verdict.Reason != nil {
+	if verdict := presence.Judge(ctx, a.region, a.recorded(), search); verdict.Reason != nil {
 		return nil, verdict.Reason
 	}
 	return found, nil
@@ -152,25 +152,25 @@ func (a *attempt[T]) sweep(ctx context.Context, kept T) {
 	found, _ := a.candidates(ctx, a.token)
 	for _, extra := range found {
 		if extra.Key() != kept.Key() {
-			_ = a.base.subject(extra, a.record).remove(ctx, 0) // if this fails, the token still tells whose it is
+			_ = a.base.instance(extra, a.record).remove(ctx, 0) // if this fails, the token still tells whose it is
 		}
 	}
 }
 
 // explain adds the import block to a refusal that an existing object caused.
 func (a *attempt[T]) explain(ctx context.Context, err error) error {
-	if cloud.Is(err, cloud.Exists, cloud.Invalid) && a.kind.IsExclusive(a.known) {
-		if twins, _ := a.candidates(ctx, ""); len(twins) > 0 {
-			return exists(twins, nil)
+	if cloud.Is(err, cloud.Exists, cloud.Invalid) && a.kind.HasNaturalKey(a.known) {
+		if duplicates, _ := a.candidates(ctx, ""); len(duplicates) > 0 {
+			return exists(duplicates, nil)
 		}
 	}
 	return err
 }
 
-func exists[T cloud.Object](twins []T, lookErr error) error {
+func exists[T cloud.Object](duplicates []T, lookErr error) error {
 	if lookErr != nil {
 		return lookErr
 	}
-	return cloud.Fail(cloud.Exists, "it exists already", "It is %s.", cloud.Label(twins[0])).
-		Adding("Holdfast adopts nothing silently. To manage it here, add:\n\n%s", kind.ImportBlock(importid.Format(twins[0])))
+	return cloud.Fail(cloud.Exists, "it exists already", "It is %s.", cloud.Label(duplicates[0])).
+		Adding("Holdfast adopts nothing silently. To manage it here, add:\n\n%s", kind.ImportBlock(importid.Format(duplicates[0])))
 }

@@ -120,8 +120,8 @@ func (p *pin[T]) apply(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State,
 			values[name] = value
 		}
 	}
-	s := p.subject(object, record{})
-	s.anchor(ctx, object)
+	s := p.instance(object, record{})
+	s.recordLandmarks(ctx, object)
 	s.record.save(ctx, private, diagnostics)
 	state.Raw = values.Join(plan.Raw.Type())
 }
@@ -142,7 +142,7 @@ func (*pin[T]) Delete(context.Context, resource.DeleteRequest, *resource.DeleteR
 // Read implements [resource.Resource].
 func (p *pin[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	stored := field.Split(req.State.Raw)
-	s := p.subject(p.results.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	s := p.instance(p.results.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
 	object, verdict := s.observe(ctx)
 	var fresh field.Values
 	if verdict.State == presence.Present {
@@ -156,7 +156,7 @@ func (p *pin[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resou
 	case verdict.State == presence.Present:
 		delete(fresh, kind.Region)
 		maps.Copy(stored, fresh)
-		s.anchor(ctx, object)
+		s.recordLandmarks(ctx, object)
 		s.record.save(ctx, resp.Private, &resp.Diagnostics)
 		resp.State.Raw = stored.Join(req.State.Raw.Type())
 	case verdict.State == presence.Refused:

@@ -42,7 +42,7 @@ func isPlaceholder(object cloud.Object) bool {
 }
 
 // resolve reports on a placeholder's object as a read by ID would.
-func (s *subject[T]) resolve(ctx context.Context, request pending) (none T, err error) {
+func (s *instance[T]) resolve(ctx context.Context, request pending) (none T, err error) {
 	running := false
 	if request.operation != "" { // asked first, so that it cannot end between the list and the answer
 		if running, err = s.env.Session.Backend.Running(ctx, request.operation); err != nil {
@@ -56,7 +56,7 @@ func (s *subject[T]) resolve(ctx context.Context, request pending) (none T, err 
 	if len(found) > 0 {
 		return found[0], nil
 	}
-	if settled := request.since.Add(s.env.Session.Pace.Straggler()); running || time.Now().Before(settled) {
+	if settled := request.since.Add(s.env.Session.Timeouts.LateCreate()); running || time.Now().Before(settled) {
 		return none, cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Its object has not appeared.").
 			Adding("Try again after %s.", settled.UTC().Format(time.RFC3339))
 	}

@@ -24,30 +24,30 @@ func (m *managed[T]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	case resp.Diagnostics.HasError():
 		return
 	case req.Plan.Raw.IsNull():
-		m.subject(m.fields.Decode(prior), r).guardRemoval(ctx, &resp.Diagnostics, "destroy")
+		m.instance(m.fields.Decode(prior), r).guardRemoval(ctx, &resp.Diagnostics, "destroy")
 		return
 	case req.State.Raw.IsNull():
 		planned = m.planCreate(ctx, r, config, &resp.Diagnostics)
 	default:
-		planned = m.planChange(ctx, m.subject(m.fields.Decode(prior), r), config, prior, resp)
+		planned = m.planChange(ctx, m.instance(m.fields.Decode(prior), r), config, prior, resp)
 	}
 	if !resp.Diagnostics.HasError() {
 		resp.Plan.Raw = planned.Join(req.Plan.Raw.Type())
 	}
 }
 
-func (m *managed[T]) planChange(ctx context.Context, s *subject[T], config, prior field.Values, resp *resource.ModifyPlanResponse) field.Values {
+func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, prior field.Values, resp *resource.ModifyPlanResponse) field.Values {
 	diagnostics := &resp.Diagnostics
 	d, err := m.diff(ctx, s, config, prior)
 	if s.report(diagnostics, "plan", err) {
 		return nil
 	}
-	if m.kind.Review != nil {
-		finding := m.kind.Review(ctx, s.region, s.known, m.fields.Decode(d.planned))
-		if finding.Summary != "" {
-			diagnostics.AddWarning(finding.Summary, finding.Detail)
+	if m.kind.CheckPlan != nil {
+		warning := m.kind.CheckPlan(ctx, s.region, s.known, m.fields.Decode(d.planned))
+		if warning.Summary != "" {
+			diagnostics.AddWarning(warning.Summary, warning.Detail)
 		}
-		if finding.Replace {
+		if warning.Replace {
 			d.planned[kind.ID], d.replacing = field.Text(field.UUID).Type.Unknown(), append(d.replacing, kind.ID)
 		}
 	}
@@ -64,7 +64,7 @@ func (m *managed[T]) planChange(ctx context.Context, s *subject[T], config, prio
 		s.report(diagnostics, "update", m.within(func(limits cloud.Limited[T]) error {
 			return limits.CanUpdate(s.known, m.pick(d.planned, changed))
 		}))
-		if s.shelf.IsHeld(s.known) && !m.env.Strict {
+		if s.collection.IsUnverified(s.known) && !m.env.Strict {
 			diagnostics.AddWarning(fmt.Sprintf("Changes in region %s will fail while it is unverified", s.region.Name),
 				fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(s.known)))
 		}
@@ -86,8 +86,8 @@ func (m *managed[T]) within(ask func(cloud.Limited[T]) error) error {
 
 // guardRemoval refuses to plan the end of an object that cannot be verified. It asks rather than trusting
 // a marker from the read, which a destroy does in another process and -refresh=false not at all.
-func (s *subject[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagnostics, verb string) {
-	if s.env.Pending && !s.shelf.IsHeld(s.known) {
+func (s *instance[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagnostics, verb string) {
+	if s.env.Pending && !s.collection.IsUnverified(s.known) {
 		return // Delete will have a configured provider to ask
 	}
 	switch _, verdict := s.observe(ctx); {
@@ -101,7 +101,7 @@ func (s *subject[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagnos
 	}
 }
 
-func (s *subject[T]) refuseRemoval(diagnostics *diag.Diagnostics, verb string, reason *cloud.Error) {
+func (s *instance[T]) refuseRemoval(diagnostics *diag.Diagnostics, verb string, reason *cloud.Error) {
 	diagnostics.AddError(fmt.Sprintf("Cannot %s an unverified object in region %s: %s", verb, s.region.Name, reason.Cause), fmt.Sprintf(
 		"The plan would %s %s, which Holdfast cannot verify. Nothing has changed.\n\n"+
 			"Wait for the region, or apply the rest with -target (or -exclude, in OpenTofu). "+
@@ -123,7 +123,7 @@ func (m *managed[T]) planCreate(ctx context.Context, replaced record, config fie
 			asked = append(asked, f.Name)
 		}
 	}
-	if kind.Report(diagnostics, "", m.planMarks(record{}, config, nil, planned)) {
+	if kind.Report(diagnostics, "", m.planNameAndTags(record{}, config, nil, planned)) {
 		return nil
 	}
 	if field.Has(planned[kind.AllTags]) {
@@ -152,6 +152,6 @@ func (m *managed[T]) planCreate(ctx context.Context, replaced record, config fie
 				"It is in %s, and the provider's default region is now %s. Set `region` on the resource to the one you mean.", replaced.Region, region.Name))
 		}
 	}
-	m.adviseCreate(ctx, replaced, planned, diagnostics)
+	m.warnAboutCreate(ctx, replaced, planned, diagnostics)
 	return planned
 }

@@ -13,7 +13,7 @@ import (
 // Read implements [resource.Resource].
 func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	stored := field.Split(req.State.Raw)
-	s := m.subject(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	s := m.instance(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
 	// OpenTofu sends no identity, and the framework fails any read that returns none.
 	setIdentity(ctx, resp.Identity, s.known)
 	if resp.Diagnostics.HasError() {
@@ -30,12 +30,12 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 			delete(stored, string(m.kind.Label)) // the move did not know the prefix
 		}
 		state := m.refreshed(stored, object)
-		for _, name := range s.record.Unheeded {
+		for _, name := range s.record.NotKept {
 			state[name] = stored[name]
 		}
-		s.anchor(ctx, object)
+		s.recordLandmarks(ctx, object)
 		s.learnAliases(ctx, state)
-		s.shelf.NoteInState(object, nil)
+		s.collection.NoteInState(object, nil)
 		s.record.Region = state.Text(kind.Region)
 		s.record.save(ctx, resp.Private, &resp.Diagnostics)
 		resp.State.Raw = state.Join(req.State.Raw.Type())
@@ -45,7 +45,7 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	case presence.Refused:
 		s.report(&resp.Diagnostics, "read", verdict.Reason)
 	case presence.Unverified:
-		s.shelf.NoteInState(s.known, verdict.Reason)
+		s.collection.NoteInState(s.known, verdict.Reason)
 		s.hold(&resp.Diagnostics, verdict.Reason)
 	}
 }

@@ -26,8 +26,8 @@ type record struct {
 	Tags []string `json:"tags,omitempty"`
 	// Aliases has the other spelling of each referenced UUID.
 	Aliases map[string]string `json:"aliases,omitempty"`
-	// Unheeded are the arguments that the cloud took at create and did not keep, and that cannot change.
-	Unheeded []string `json:"unheeded,omitempty"`
+	// NotKept are the arguments that the cloud took at create and did not keep, and that cannot change.
+	NotKept []string `json:"unheeded,omitempty"`
 	// Adopted is set if the object was imported or moved in, and not created here.
 	Adopted bool `json:"adopted,omitempty"`
 	// Unread is set from a move until the first read that sees the object.

@@ -11,12 +11,12 @@ import (
 )
 
 // action words an operation for a message.
-func (s *subject[T]) action(verb string) string {
+func (s *instance[T]) action(verb string) string {
 	return fmt.Sprintf("%s %s in %s", verb, cloud.Label(s.known), s.region.Name)
 }
 
 // hold reports an object that stays in the state unverified.
-func (s *subject[T]) hold(diagnostics *diag.Diagnostics, reason *cloud.Error) {
+func (s *instance[T]) hold(diagnostics *diag.Diagnostics, reason *cloud.Error) {
 	s.outage(diagnostics, s.region.Name, reason, fmt.Sprintf(
 		"Holdfast could not verify %s, and keeps it in the state as it is. If it is gone for good, "+
 			"take it out with a `removed` block or `state rm`.", cloud.Label(s.known)))
@@ -37,7 +37,7 @@ func (b *base[T]) warn(diagnostics *diag.Diagnostics, summary, detail string) {
 }
 
 // blocked adds what is in the way to an in-use error.
-func (s *subject[T]) blocked(ctx context.Context, err error, find kind.Blockers[T]) error {
+func (s *instance[T]) blocked(ctx context.Context, err error, find kind.Blockers[T]) error {
 	if !cloud.Is(err, cloud.InUse) || find == nil {
 		return err
 	}
@@ -54,8 +54,8 @@ func (s *subject[T]) blocked(ctx context.Context, err error, find kind.Blockers[
 }
 
 // report is [kind.Report] for an operation on this object.
-func (s *subject[T]) report(diagnostics *diag.Diagnostics, verb string, err error) bool {
-	if cloud.Is(err, cloud.NoAnswer) && cloud.Evidence(err).Fate == cloud.Crashed {
+func (s *instance[T]) report(diagnostics *diag.Diagnostics, verb string, err error) bool {
+	if cloud.Is(err, cloud.NoAnswer) && cloud.Evidence(err).Outcome == cloud.Crashed {
 		err = cloud.Evidence(err).Adding("The region answers other requests, so the cause is most likely in this one. " +
 			"Some clouds fail this way on an emoji or another four-byte character in a name, description or tag.")
 	}

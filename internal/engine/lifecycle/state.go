@@ -11,8 +11,8 @@ import (
 // refreshed is the state for an object just seen. Each stored value stays while it means the same.
 func (m *managed[T]) refreshed(stored field.Values, object T) field.Values {
 	object = cloud.Unmarked(object)
-	if m.kind.Carry != nil {
-		m.kind.Carry(m.fields.Decode(stored), &object)
+	if m.kind.MergeStored != nil {
+		m.kind.MergeStored(m.fields.Decode(stored), &object)
 	}
 	shown := m.fields.Encode(object)
 	state := field.Values{timeoutsName: stored[timeoutsName]}
@@ -33,7 +33,7 @@ func (m *managed[T]) refreshed(stored field.Values, object T) field.Values {
 			state[f.Name] = field.String("") // unlike null, a plan may keep this in place of a configured value
 		}
 	}
-	refreshMarks(m.kind.Label, m.marks(), stored, state)
+	refreshNameAndTags(m.kind.Label, m.defaults(), stored, state)
 	return state
 }
 
@@ -49,7 +49,7 @@ func (m *managed[T]) applied(planned field.Values, object T) field.Values {
 
 // learnAliases keeps the record's aliases in step with the references in the state. One that cannot be
 // learnt now is tried again at the next read.
-func (s *subject[T]) learnAliases(ctx context.Context, state field.Values) {
+func (s *instance[T]) learnAliases(ctx context.Context, state field.Values) {
 	aliases := map[string]string{}
 	for _, reference := range s.kind.References {
 		id, spelling := state.Text(reference.Resolved), state.Text(reference.Attribute)
@@ -71,11 +71,11 @@ func (s *subject[T]) learnAliases(ctx context.Context, state field.Values) {
 func (m *managed[T]) noteConfiguration(r *record, config field.Values) {
 	r.Configured = nil
 	for _, f := range m.fields {
-		if f.Is(field.Undone) && !config[f.Name].IsNull() {
+		if f.Is(field.Clearable) && !config[f.Name].IsNull() {
 			r.Configured = append(r.Configured, f.Name)
 		}
 	}
 	if m.kind.Label != "" {
-		r.Tags = ownTags(m.marks(), config)
+		r.Tags = ownTags(m.defaults(), config)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // Update implements [resource.Resource]. If it fails, the state keeps its old values.
 func (m *managed[T]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	config, prior, planned := field.Split(req.Config.Raw), field.Split(req.State.Raw), field.Split(req.Plan.Raw)
-	s := m.subject(m.fields.Decode(prior), loadRecord(ctx, req.Private, &resp.Diagnostics))
+	s := m.instance(m.fields.Decode(prior), loadRecord(ctx, req.Private, &resp.Diagnostics))
 	setIdentity(ctx, resp.Identity, s.known)
 	if resp.Diagnostics.HasError() {
 		return
@@ -39,7 +39,7 @@ func (m *managed[T]) Update(ctx context.Context, req resource.UpdateRequest, res
 	resp.State.Raw = state.Join(req.Plan.Raw.Type())
 }
 
-func (m *managed[T]) update(ctx context.Context, s *subject[T], config, planned field.Values, changed []string, race time.Duration) (T, error) {
+func (m *managed[T]) update(ctx context.Context, s *instance[T], config, planned field.Values, changed []string, race time.Duration) (T, error) {
 	// Nothing is written to an object that has not just been seen.
 	current, verdict := s.observeNow(ctx)
 	switch verdict.State {
@@ -59,22 +59,22 @@ func (m *managed[T]) update(ctx context.Context, s *subject[T], config, planned 
 	}
 	change := m.pick(sent, changed)
 	if tags := &cloud.MetaOf(&change).Tags; tags.Set {
-		tags.Value = ownTags(m.env.Marks, config)
+		tags.Value = ownTags(m.env.Defaults, config)
 	}
 	return s.send(ctx, s.known, current, change, race, 0)
 }
 
 // send repeats an update through passing faults and ordering races. The change's tags are our own; the
 // others that the object has now are kept. A denial is waited out for as long as lag.
-func (s *subject[T]) send(ctx context.Context, prior, current, change T, race, lag time.Duration) (updated T, err error) {
+func (s *instance[T]) send(ctx context.Context, prior, current, change T, race, lag time.Duration) (updated T, err error) {
 	if tags := &cloud.MetaOf(&change).Tags; tags.Set {
 		tags.Value = retag(current.Base().Tags.Value, s.record.Tags, tags.Value)
 	}
-	if s.kind.Amend != nil {
-		s.kind.Amend(prior, current, &change)
+	if s.kind.AdjustUpdate != nil {
+		s.kind.AdjustUpdate(prior, current, &change)
 	}
-	err = s.env.Session.Pace.Retry(ctx, s.patience(race, lag), func() (err error) {
-		updated, err = s.shelf.Update(ctx, current, change)
+	err = s.env.Session.Timeouts.Retry(ctx, s.retryWindow(race, lag), func() (err error) {
+		updated, err = s.collection.Update(ctx, current, change)
 		return err
 	})
 	return updated, err

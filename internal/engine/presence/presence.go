@@ -31,8 +31,8 @@ type Verdict struct {
 	Reason *cloud.Error
 }
 
-// Claim is what the state remembers of an object.
-type Claim struct {
+// Recorded is what the state remembers of an object.
+type Recorded struct {
 	// Project is the credentials' project when the object was recorded, if known.
 	Project string
 	// Owner is the project that owns the object, if known.
@@ -48,20 +48,20 @@ type Witness interface {
 	Project(ctx context.Context) (string, error)
 	// See returns nil if the region shows the landmark right now.
 	See(ctx context.Context, landmark cloud.Ref) error
-	// SeeElder returns nil if the region lists an older object of the project that no other region does.
-	SeeElder(ctx context.Context) error
+	// SeeOlderObject returns nil if the region lists an older object of the project that no other region does.
+	SeeOlderObject(ctx context.Context) error
 	// Settle waits until reads have caught up with writes.
 	Settle(ctx context.Context) error
 }
 
 // Judge weighs what look reports about the object: nil if it saw it, and otherwise the evidence.
-func Judge(ctx context.Context, witness Witness, claim Claim, look func() error) Verdict {
+func Judge(ctx context.Context, witness Witness, recorded Recorded, look func() error) Verdict {
 	project, err := witness.Project(ctx)
 	if err != nil {
-		return doubt(err)
+		return withoutProof(err)
 	}
-	if err := SameProject(claim.Project, project); err != nil {
-		return doubt(err)
+	if err := SameProject(recorded.Project, project); err != nil {
+		return withoutProof(err)
 	}
 	// Two rounds, because a region that comes back between a denial and a landmark shows both.
 	for round := range 2 {
@@ -71,18 +71,18 @@ func Judge(ctx context.Context, witness Witness, claim Claim, look func() error)
 		case cloud.Is(err, cloud.Detached):
 			return Verdict{State: Gone}
 		case !cloud.Is(err, cloud.NotFound):
-			return doubt(err)
+			return withoutProof(err)
 		}
-		if err := seeLandmark(ctx, witness, claim); err != nil {
-			return doubt(err)
+		if err := seeLandmark(ctx, witness, recorded); err != nil {
+			return withoutProof(err)
 		}
-		if claim.Owner != "" && claim.Owner != project {
-			return doubt(cloud.Fail(cloud.NoAnswer, CauseForeign,
-				"It belongs to project %s, which has either deleted it or stopped sharing it.", claim.Owner))
+		if recorded.Owner != "" && recorded.Owner != project {
+			return withoutProof(cloud.Fail(cloud.NoAnswer, CauseForeign,
+				"It belongs to project %s, which has either deleted it or stopped sharing it.", recorded.Owner))
 		}
 		if round == 0 {
 			if err := witness.Settle(ctx); err != nil {
-				return doubt(err)
+				return withoutProof(err)
 			}
 		}
 	}
@@ -103,14 +103,14 @@ func SameProject(recorded, current string) error {
 // CauseNoLandmark is the cause when a region denies the object and all its landmarks.
 const CauseNoLandmark = "it does not show this project's data"
 
-func seeLandmark(ctx context.Context, witness Witness, claim Claim) error {
-	for _, landmark := range claim.Landmarks {
+func seeLandmark(ctx context.Context, witness Witness, recorded Recorded) error {
+	for _, landmark := range recorded.Landmarks {
 		if err := witness.See(ctx, landmark); !cloud.Is(err, cloud.NotFound) {
 			return err
 		}
 	}
-	if claim.Unrecorded {
-		if err := witness.SeeElder(ctx); !cloud.Is(err, cloud.NotFound) {
+	if recorded.Unrecorded {
+		if err := witness.SeeOlderObject(ctx); !cloud.Is(err, cloud.NotFound) {
 			return err
 		}
 	}
@@ -118,7 +118,7 @@ func seeLandmark(ctx context.Context, witness Witness, claim Claim) error {
 		"It denies the object, but also everything that is known to live beside it, as an empty or misrouted database would.")
 }
 
-func doubt(err error) Verdict {
+func withoutProof(err error) Verdict {
 	if cloud.Is(err, cloud.Denied, cloud.Unsupported) {
 		return Verdict{State: Refused, Reason: cloud.Evidence(err)}
 	}

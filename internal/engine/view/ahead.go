@@ -21,10 +21,10 @@ func (r *Region) readAhead(ctx context.Context, parent cloud.Kind, asks int) {
 }
 
 func listAhead[T cloud.Object](ctx context.Context, region *Region) {
-	shelf := Of[T](region)
+	collection := Of[T](region)
 	region.mu.Lock()
 	defer region.mu.Unlock()
-	if demand := shelf.freshDemand(); demand.list == nil {
-		shelf.startList(ctx, demand)
+	if demand := collection.freshDemand(); demand.list == nil {
+		collection.startList(ctx, demand)
 	}
 }

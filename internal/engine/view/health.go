@@ -12,7 +12,7 @@ import (
 // health remembers a dead region, so that it costs one wait and not one per object.
 // Only reads count against a region: a write can fail for its content alone.
 type health struct {
-	pace retry.Pace
+	timeouts retry.Timeouts
 
 	mu       sync.Mutex
 	answers  int
@@ -46,7 +46,7 @@ func (h *health) attempt(ctx context.Context, read func(context.Context) error) 
 			defer h.mu.Unlock()
 			return false, h.failure
 		}
-		h.probeAt = time.Now().Add(h.pace.Reprobe()) // this read is the probe; the others do not wait for it
+		h.probeAt = time.Now().Add(h.timeouts.Reprobe()) // this read is the probe; the others do not wait for it
 	}
 	if h.inFlight == nil {
 		h.inFlight = map[*context.CancelFunc]bool{}
@@ -72,7 +72,7 @@ func (h *health) attempt(ctx context.Context, read func(context.Context) error) 
 	case h.answers != answersBefore:
 		return true, err
 	}
-	h.failure, h.probeAt = cloud.Evidence(err).WithFate(cloud.NotSent), time.Now().Add(h.pace.Reprobe())
+	h.failure, h.probeAt = cloud.Evidence(err).WithOutcome(cloud.NotSent), time.Now().Add(h.timeouts.Reprobe())
 	for other := range h.inFlight {
 		(*other)()
 	}

@@ -7,68 +7,68 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-// Made reports whether this process created the object, so that nobody else can have built on it yet.
-func (r *Region) Made(ref cloud.Ref) bool {
+// Created reports whether this process created the object, so that nobody else can have built on it yet.
+func (r *Region) Created(ref cloud.Ref) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.made[ref]
+	return r.created[ref]
 }
 
-// Doom records that the plan being made deletes the object on behalf of another resource.
-func (r *Region) Doom(ref cloud.Ref) {
+// PlanDeletion records that the plan being made deletes the object on behalf of another resource.
+func (r *Region) PlanDeletion(ref cloud.Ref) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.doomed[ref] = true
+	r.deletionPlanned[ref] = true
 }
 
-// Doomed reports whether Doom was called for the object.
-func (r *Region) Doomed(ref cloud.Ref) bool {
+// DeletionPlanned reports whether PlanDeletion was called for the object.
+func (r *Region) DeletionPlanned(ref cloud.Ref) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.doomed[ref]
+	return r.deletionPlanned[ref]
 }
 
-// Claim records that this process created the object.
-func (s *Shelf[T]) Claim(object T) {
+// MarkCreated records that this process created the object.
+func (s *Collection[T]) MarkCreated(object T) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	s.region.made[cloud.RefOf(object)] = true
+	s.region.created[cloud.RefOf(object)] = true
 }
 
-// Held is an object in the state that the cloud did not confirm.
-type Held[T cloud.Object] struct {
+// Unverified is an object in the state that the cloud did not confirm.
+type Unverified[T cloud.Object] struct {
 	Object T
 	Reason *cloud.Error
 }
 
 // NoteInState records that the state holds the object, with the reason if it is unverified.
-func (s *Shelf[T]) NoteInState(object T, doubt *cloud.Error) {
+func (s *Collection[T]) NoteInState(object T, wrongDatabase *cloud.Error) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	s.inState[object.Key()] = true
-	if doubt != nil {
-		s.unreached[object.Key()] = Held[T]{object, doubt}
+	if wrongDatabase != nil {
+		s.unverified[object.Key()] = Unverified[T]{object, wrongDatabase}
 	}
 }
 
 // InState reports whether the object is known to be in the state.
-func (s *Shelf[T]) InState(object T) bool {
+func (s *Collection[T]) InState(object T) bool {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	return s.inState[object.Key()] || s.region.made[cloud.RefOf(object)]
+	return s.inState[object.Key()] || s.region.created[cloud.RefOf(object)]
 }
 
-// IsHeld reports whether this process left the object unverified.
-func (s *Shelf[T]) IsHeld(object T) bool {
+// IsUnverified reports whether this process left the object unverified.
+func (s *Collection[T]) IsUnverified(object T) bool {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	_, held := s.unreached[object.Key()]
-	return held
+	_, unverified := s.unverified[object.Key()]
+	return unverified
 }
 
 // Unverified are all the objects that it did.
-func (s *Shelf[T]) Unverified() []Held[T] {
+func (s *Collection[T]) Unverified() []Unverified[T] {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	return slices.Collect(maps.Values(s.unreached))
+	return slices.Collect(maps.Values(s.unverified))
 }

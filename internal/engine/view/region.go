@@ -19,23 +19,23 @@ type Region struct {
 	survivors memo.Table[cloud.Ref, bool]
 	externals memo.Table[memo.Only, []cloud.Network]
 
-	mu      sync.Mutex
-	shelves map[cloud.Kind]anyShelf
+	mu          sync.Mutex
+	collections map[cloud.Kind]anyCollection
 	// writes counts our own writes. What was read before one is not used after it.
 	writes int
 	// asks counts the reads since the last write.
-	asks   int
-	made   map[cloud.Ref]bool
-	doomed map[cloud.Ref]bool
-	doubt  error
+	asks            int
+	created         map[cloud.Ref]bool
+	deletionPlanned map[cloud.Ref]bool
+	wrongDatabase   error
 }
 
 func newRegion(session *Session, name string) *Region {
 	region := &Region{
-		Name: name, Session: session, health: health{pace: session.Pace},
-		shelves: map[cloud.Kind]anyShelf{}, made: map[cloud.Ref]bool{}, doomed: map[cloud.Ref]bool{},
+		Name: name, Session: session, health: health{timeouts: session.Timeouts},
+		collections: map[cloud.Kind]anyCollection{}, created: map[cloud.Ref]bool{}, deletionPlanned: map[cloud.Ref]bool{},
 	}
-	region.survivors.KeepError = func(error) time.Duration { return session.Pace.Reprobe() }
+	region.survivors.KeepError = func(error) time.Duration { return session.Timeouts.Reprobe() }
 	return region
 }
 
@@ -44,28 +44,28 @@ func (r *Region) Project(ctx context.Context) (string, error) { return r.Session
 
 // Serving returns nil if an empty list from this region can be believed.
 func (r *Region) Serving(ctx context.Context) error {
-	if err := r.Trouble(); err != nil {
+	if err := r.KnownFault(); err != nil {
 		return err
 	}
 	_, err := r.Landmarks(ctx)
 	return err
 }
 
-// Trouble is what this process already knows against the region. It makes no request.
-func (r *Region) Trouble() error {
+// KnownFault is what this process already knows against the region. It makes no request.
+func (r *Region) KnownFault() error {
 	if err := r.health.down(); err != nil {
 		return err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.doubt
+	return r.wrongDatabase
 }
 
-// Doubt records that the region answers, but not from the database that it used to.
-func (r *Region) Doubt(reason error) {
+// MarkWrongDatabase records that the region answers, but not from the database that it used to.
+func (r *Region) MarkWrongDatabase(reason error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.doubt = reason
+	r.wrongDatabase = reason
 }
 
 // ExternalNetworks are fetched once per process, or again if fresh is set.

@@ -15,8 +15,8 @@ import (
 
 // Session is the view through one provider block.
 type Session struct {
-	Backend cloud.Backend
-	Pace    retry.Pace
+	Backend  cloud.Backend
+	Timeouts retry.Timeouts
 	// DefaultRegion may be empty.
 	DefaultRegion string
 
@@ -26,9 +26,9 @@ type Session struct {
 }
 
 // NewSession makes no request.
-func NewSession(backend cloud.Backend, p retry.Pace, defaultRegion string) *Session {
+func NewSession(backend cloud.Backend, p retry.Timeouts, defaultRegion string) *Session {
 	return &Session{
-		Backend: backend, Pace: p, DefaultRegion: strings.TrimSpace(defaultRegion),
+		Backend: backend, Timeouts: p, DefaultRegion: strings.TrimSpace(defaultRegion),
 		started: time.Now(), regions: map[string]*Region{},
 	}
 }

@@ -26,7 +26,7 @@ type demand[T cloud.Object] struct {
 
 // Get returns the object from a shared list if one has it. A list proves presence only, so anything
 // else is asked for by itself.
-func (s *Shelf[T]) Get(ctx context.Context, known T) (T, error) {
+func (s *Collection[T]) Get(ctx context.Context, known T) (T, error) {
 	if object, ok := s.current(known); ok {
 		s.countServed(ctx)
 		return object, nil
@@ -40,7 +40,7 @@ func (s *Shelf[T]) Get(ctx context.Context, known T) (T, error) {
 }
 
 // Find returns the objects that match, from a shared list if that has any, and else from the cloud.
-func (s *Shelf[T]) Find(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
+func (s *Collection[T]) Find(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
 	if !query.Described {
 		if objects, listed := s.shared(ctx, s.freshDemand); listed {
 			if found := cloud.Where(objects, match); len(found) > 0 {
@@ -52,10 +52,10 @@ func (s *Shelf[T]) Find(ctx context.Context, query cloud.Query, match func(T) bo
 	return cloud.Where(objects, match), err
 }
 
-// Survey is Find for advice: it may miss what has appeared since this process first listed the kind.
-func (s *Shelf[T]) Survey(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
+// FindCached is Find for advice: it may miss what has appeared since this process first listed the kind.
+func (s *Collection[T]) FindCached(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
 	if !query.Described {
-		if objects, listed := s.shared(ctx, func() *demand[T] { return &s.surveys }); listed {
+		if objects, listed := s.shared(ctx, func() *demand[T] { return &s.cachedDemand }); listed {
 			return cloud.Where(objects, match), nil
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Shelf[T]) Survey(ctx context.Context, query cloud.Query, match func(T) 
 	return cloud.Where(objects, match), err
 }
 
-func (s *Shelf[T]) current(known T) (T, bool) {
+func (s *Collection[T]) current(known T) (T, bool) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	sighting, ok := s.seen[known.Key()]
@@ -71,7 +71,7 @@ func (s *Shelf[T]) current(known T) (T, bool) {
 }
 
 // countServed counts an ask that a shared list has answered, which earns nothing more of this kind.
-func (s *Shelf[T]) countServed(ctx context.Context) {
+func (s *Collection[T]) countServed(ctx context.Context) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	if demand := s.freshDemand(); demand.list != nil {
@@ -81,7 +81,7 @@ func (s *Shelf[T]) countServed(ctx context.Context) {
 }
 
 // freshDemand starts over after each write. The caller holds the region's mutex.
-func (s *Shelf[T]) freshDemand() *demand[T] {
+func (s *Collection[T]) freshDemand() *demand[T] {
 	if s.demand.writes != s.region.writes {
 		s.demand = demand[T]{writes: s.region.writes}
 	}
@@ -89,7 +89,7 @@ func (s *Shelf[T]) freshDemand() *demand[T] {
 }
 
 // shared counts an ask, and returns the whole kind if enough have asked.
-func (s *Shelf[T]) shared(ctx context.Context, which func() *demand[T]) ([]T, bool) {
+func (s *Collection[T]) shared(ctx context.Context, which func() *demand[T]) ([]T, bool) {
 	list := s.earned(ctx, which, 1)
 	if list == nil && retry.Sleep(ctx, gathering) == nil {
 		list = s.earned(ctx, which, 0)
@@ -101,7 +101,7 @@ func (s *Shelf[T]) shared(ctx context.Context, which func() *demand[T]) ([]T, bo
 	return objects, err == nil
 }
 
-func (s *Shelf[T]) earned(ctx context.Context, which func() *demand[T], asks int) *memo.Table[memo.Only, []T] {
+func (s *Collection[T]) earned(ctx context.Context, which func() *demand[T], asks int) *memo.Table[memo.Only, []T] {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	demand := which()
@@ -116,10 +116,10 @@ func (s *Shelf[T]) earned(ctx context.Context, which func() *demand[T], asks int
 	return demand.list
 }
 
-func (s *Shelf[T]) startList(ctx context.Context, demand *demand[T]) {
-	reprobe := s.region.Session.Pace.Reprobe()
+func (s *Collection[T]) startList(ctx context.Context, demand *demand[T]) {
+	reprobe := s.region.Session.Timeouts.Reprobe()
 	demand.list = &memo.Table[memo.Only, []T]{KeepError: func(error) time.Duration { return reprobe }}
 	demand.list.Start(ctx, memo.Only{}, s.listAll)
 }
 
-func (s *Shelf[T]) listAll(ctx context.Context) ([]T, error) { return s.List(ctx, cloud.Query{}) }
+func (s *Collection[T]) listAll(ctx context.Context) ([]T, error) { return s.List(ctx, cloud.Query{}) }

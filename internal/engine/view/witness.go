@@ -19,12 +19,12 @@ func (r *Region) Settle(ctx context.Context) error {
 	if !r.Session.Backend.Traits().Eventual {
 		return nil
 	}
-	return retry.Sleep(ctx, r.Session.Pace.Settle())
+	return retry.Sleep(ctx, r.Session.Timeouts.Settle())
 }
 
-// SeeElder returns nil if the region lists a network of the project that is older than this process, and
+// SeeOlderObject returns nil if the region lists a network of the project that is older than this process, and
 // that no other region shows, as one behind the same database would.
-func (r *Region) SeeElder(ctx context.Context) error {
+func (r *Region) SeeOlderObject(ctx context.Context) error {
 	project, err := r.Project(ctx)
 	if err != nil {
 		return err
@@ -33,19 +33,19 @@ func (r *Region) SeeElder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	elder := slices.IndexFunc(networks, func(network cloud.Network) bool {
+	older := slices.IndexFunc(networks, func(network cloud.Network) bool {
 		return network.ProjectID == project && network.Created.Before(r.Session.started)
 	})
 	regions, err := r.Session.AllRegions(ctx)
 	if err != nil {
 		return err
 	}
-	if elder < 0 || slices.ContainsFunc(AskAll(regions, func(other *Region) (bool, error) {
-		return other != r && other.See(ctx, cloud.Ref{Kind: cloud.KindNetwork, ID: networks[elder].ID}) == nil, nil
+	if older < 0 || slices.ContainsFunc(AskAll(regions, func(other *Region) (bool, error) {
+		return other != r && other.See(ctx, cloud.Ref{Kind: cloud.KindNetwork, ID: networks[older].ID}) == nil, nil
 	}), func(shown Answer[bool]) bool { return shown.Value }) {
 		return &cloud.Error{Class: cloud.NotFound, Cause: "no older network"}
 	}
-	return r.See(ctx, cloud.Ref{Kind: cloud.KindNetwork, ID: networks[elder].ID})
+	return r.See(ctx, cloud.Ref{Kind: cloud.KindNetwork, ID: networks[older].ID})
 }
 
 // Landmarks are fetched once per process.

@@ -24,21 +24,21 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 	References: []kind.Reference{refs.External},
 	Fields: field.Table[floatingIP]{
 		field.Plain(refs.External.Attribute, field.Text(refs.ExternalSyntax), externalNetwork, field.Immutable|field.Filterable,
-			"The external network's name or UUID. It may be left out where there is only one.").Linking(cloud.KindNetwork),
+			"The external network's name or UUID. It may be left out where there is only one.").RefersTo(cloud.KindNetwork),
 		field.Plain(refs.External.Resolved, field.Text(field.UUID), externalNetwork, field.Computed|field.Immutable, "The external network's UUID."),
-		field.Of("ip_address", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.Address }, field.Immutable|field.Filterable|field.Implied,
+		field.Of("ip_address", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.Address }, field.Immutable|field.Filterable|field.NotGenerated,
 			"The address. Most clouds let only admins choose it."),
 		field.Of("subnet_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.SubnetID }, field.Immutable|field.Hidden,
 			"The UUID of the external subnet to take the address from. Neutron does not show it afterwards."),
-		field.Of("port_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.PortID }, field.Undone|field.Filterable,
-			"The UUID of the port to bind it to, or `\"\"` for none. If it was never configured, the binding is left alone.").Linking(cloud.KindPort),
-		field.Of("fixed_ip", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.FixedIP }, field.Filterable|field.Implied,
-			refs.FixedIPDoc).Following("port_id"),
+		field.Of("port_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.PortID }, field.Clearable|field.Filterable,
+			"The UUID of the port to bind it to, or `\"\"` for none. If it was never configured, the binding is left alone.").RefersTo(cloud.KindPort),
+		field.Of("fixed_ip", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.FixedIP }, field.Filterable|field.NotGenerated,
+			refs.FixedIPDoc).DependsOn("port_id"),
 		field.Of("dns_name", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSName }, field.Immutable, "Its host name in the cloud's DNS."),
 		field.Of("dns_domain", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSDomain }, field.Immutable,
 			"Its domain in the cloud's DNS, ending in a dot."),
 	},
-	Imports: []kind.Form[floatingIP]{{
+	Imports: []kind.ImportFormat[floatingIP]{{
 		Pattern: "address", Parts: []importid.Part{importid.Address},
 		Find: func(ctx context.Context, scope kind.Scope, parts []string) ([]floatingIP, error) {
 			return refs.FloatingIPs(ctx, scope.Region, parts[0])
@@ -52,14 +52,14 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 		return nil
 	},
 	Validates: []string{"port_id"},
-	Twin: func(spec, other floatingIP) bool {
+	Duplicate: func(spec, other floatingIP) bool {
 		if spec.Address.Set {
 			return spec.Address == other.Address
 		}
 		return spec.PortID.Value != "" && spec.PortID == other.PortID && spec.FixedIP.Or(other.FixedIP.Value) == other.FixedIP.Value
 	},
-	Exclusive: func(spec floatingIP) bool { return spec.Address.Set || spec.PortID.Value != "" },
-	Complete:  chooseNetwork,
+	NaturalKey:   func(spec floatingIP) bool { return spec.Address.Set || spec.PortID.Value != "" },
+	CompleteSpec: chooseNetwork,
 })
 
 func chooseNetwork(ctx context.Context, region *view.Region, spec *floatingIP) error {

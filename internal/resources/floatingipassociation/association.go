@@ -20,7 +20,7 @@ var floatingIP = kind.Reference{Attribute: "floating_ip", Resolved: kind.ID, Tar
 		return kind.IDs(ips), err
 	},
 	Alias: func(ctx context.Context, region *view.Region, id string) (string, error) {
-		bound, err := view.Of[association](region).Recall(ctx, cloud.Stub[association](region.Name, id))
+		bound, err := view.Of[association](region).GetCached(ctx, cloud.Stub[association](region.Name, id))
 		return bound.Address, err
 	},
 	AliasOf: cloud.CanonicalAddress,
@@ -33,16 +33,16 @@ var Kind = kind.Define(kind.Kind[association]{
 	References: []kind.Reference{floatingIP},
 	Fields: field.Table[association]{
 		field.Plain(floatingIP.Attribute, field.Text(field.Either(field.Address, field.UUID)), func(a *association) *string { return &a.ID },
-			field.Required|field.Immutable, "The floating IP: its address or its UUID.").Linking(cloud.KindFloatingIP),
+			field.Required|field.Immutable, "The floating IP: its address or its UUID.").RefersTo(cloud.KindFloatingIP),
 		kind.IDField[association]("The floating IP's UUID."),
 		field.Plain("ip_address", field.Text(field.Address), func(a *association) *string { return &a.Address }, field.Computed|field.Immutable|field.Filterable,
 			"The floating IP's address."),
 		field.Of("port_id", field.Text(field.UUID), func(a *association) *cloud.Opt[string] { return &a.PortID }, field.Required|field.Filterable,
-			"The port's UUID.").Linking(cloud.KindPort),
-		field.Of("fixed_ip", field.Text(field.Address), func(a *association) *cloud.Opt[string] { return &a.FixedIP }, field.Implied,
-			refs.FixedIPDoc).Following("port_id"),
+			"The port's UUID.").RefersTo(cloud.KindPort),
+		field.Of("fixed_ip", field.Text(field.Address), func(a *association) *cloud.Opt[string] { return &a.FixedIP }, field.NotGenerated,
+			refs.FixedIPDoc).DependsOn("port_id"),
 	},
-	Imports: []kind.Form[association]{kind.ByUUID[association](), {
+	Imports: []kind.ImportFormat[association]{kind.ByUUID[association](), {
 		Pattern: "address", Parts: []importid.Part{importid.Address},
 		Find: func(ctx context.Context, scope kind.Scope, parts []string) ([]association, error) {
 			return view.Of[association](scope.Region).Find(ctx, cloud.Query{Address: parts[0]}, func(a association) bool { return a.Address == parts[0] })
@@ -58,6 +58,6 @@ var Kind = kind.Define(kind.Kind[association]{
 		return association{Meta: s.Meta(), Address: s.Address, PortID: s.PortID, FixedIP: s.FixedIP}, nil
 	})},
 	KnownAliases: func(a association) map[string]string { return map[string]string{a.ID: a.Address} },
-	Twin:         func(spec, other association) bool { return spec.ID == other.ID && spec.PortID == other.PortID },
-	Exclusive:    kind.Always[association],
+	Duplicate:    func(spec, other association) bool { return spec.ID == other.ID && spec.PortID == other.PortID },
+	NaturalKey:   kind.Always[association],
 })

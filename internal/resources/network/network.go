@@ -27,40 +27,40 @@ var Kind = kind.Define(kind.Kind[network]{
 		field.Of("ovh_id", field.Text(field.VRackID), func(n *network) *cloud.Opt[string] { return &n.OVHID }, field.Computed|field.Filterable,
 			"OVHcloud's `pn-...` ID, where the API shows it."),
 		field.Of("mtu", field.Number(1, 1<<31-1), func(n *network) *cloud.Opt[int64] { return &n.MTU }, field.Filterable, "The largest packet, in bytes."),
-		field.Usually(field.Of("port_security_enabled", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.PortSecurity }, 0,
+		field.CloudDefault(field.Of("port_security_enabled", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.PortSecurity }, 0,
 			"Whether new ports filter their traffic."), true),
-		field.Usually(field.Of("admin_state_up", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.AdminStateUp }, 0,
+		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.AdminStateUp }, 0,
 			"Whether the network carries traffic."), true),
-		field.Usually(field.Of("shared", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.Shared }, field.Filterable,
+		field.CloudDefault(field.Of("shared", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.Shared }, field.Filterable,
 			"Whether it is shared with this project. Setting it shares it with all, and takes an admin; members use `holdfast_network_share`."), false),
-		field.Usually(field.Of("external", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.External }, field.Filterable,
+		field.CloudDefault(field.Of("external", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.External }, field.Filterable,
 			"Whether routers and floating IPs can use it as their way out. Setting it takes an admin."), false),
-		field.Usually(field.Of("transparent_vlan", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.TransparentVLAN }, field.Immutable,
+		field.CloudDefault(field.Of("transparent_vlan", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.TransparentVLAN }, field.Immutable,
 			"Whether tagged frames pass through."), false),
-		field.Of("dns_domain", field.DNSName, func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Undone,
+		field.Of("dns_domain", field.DNSName, func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Clearable,
 			"The DNS domain of its ports, ending in a dot."),
-		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(n *network) *cloud.Opt[string] { return &n.QoSPolicyID }, field.Undone,
+		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(n *network) *cloud.Opt[string] { return &n.QoSPolicyID }, field.Clearable,
 			"The UUID of its QoS policy."),
 		field.Of("availability_zone_hints", field.Set(field.Word), func(n *network) *cloud.Opt[[]string] { return &n.AvailabilityZones }, field.Immutable,
 			"The zones to run its DHCP in."),
 		field.Derived("subnet_ids", field.List(field.UUID), func(n network) []string { return n.SubnetIDs }, field.LookupOnly,
 			"The UUIDs of its subnets, also of those that this project cannot read."),
 	},
-	Imports: []kind.Form[network]{{
+	Imports: []kind.ImportFormat[network]{{
 		Pattern: "pn-id", Parts: []importid.Part{importid.VRack}, Regional: true,
 		Find: func(ctx context.Context, scope kind.Scope, parts []string) ([]network, error) {
 			return refs.VRack(ctx, scope.Region, parts[0])
 		},
 	}},
 	Moves: moves,
-	Twin: func(spec, other network) bool {
+	Duplicate: func(spec, other network) bool {
 		if spec.VLAN.Set && other.VLAN.Set {
 			return spec.VLAN == other.VLAN && spec.PhysicalNetwork.Or(other.PhysicalNetwork.Value) == other.PhysicalNetwork.Value
 		}
 		return kind.SameName(spec, other)
 	},
-	Exclusive:    func(spec network) bool { return spec.VLAN.Set },
-	WarnsOfTwins: true,
+	NaturalKey:        func(spec network) bool { return spec.VLAN.Set },
+	WarnsOfDuplicates: true,
 	Blockers: func(ctx context.Context, region *view.Region, n network) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, n.ID, kind.Always)
 	},

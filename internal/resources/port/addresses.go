@@ -37,24 +37,24 @@ func keepAddresses(_, current port, change *port) {
 
 // warnOfStrandedBindings is needed because Neutron lets a port give up an address that a floating IP is
 // bound to, and leaves the binding there.
-func warnOfStrandedBindings(ctx context.Context, region *view.Region, prior, planned port) kind.Finding {
+func warnOfStrandedBindings(ctx context.Context, region *view.Region, prior, planned port) kind.PlanWarning {
 	current, seen := view.Of[port](region).Seen(prior)
 	if !seen || !planned.FixedIPs.Set || planned.NetworkID != prior.NetworkID {
-		return kind.Finding{}
+		return kind.PlanWarning{}
 	}
 	keepAddresses(prior, current, &planned)
 	dropped := cloud.Where(refs.Addresses(current.FixedIPs.Value, 4), func(address string) bool { return !hasAddress(address, planned) })
 	if len(dropped) == 0 {
-		return kind.Finding{}
+		return kind.PlanWarning{}
 	}
 	// A warning is not worth failing for.
-	stranded, _ := view.Of[cloud.FloatingIP](region).Survey(ctx, cloud.Query{}, func(f cloud.FloatingIP) bool {
+	stranded, _ := view.Of[cloud.FloatingIP](region).FindCached(ctx, cloud.Query{}, func(f cloud.FloatingIP) bool {
 		return f.PortID.Value == prior.ID && slices.Contains(dropped, f.FixedIP.Value)
 	})
 	if len(stranded) == 0 {
-		return kind.Finding{}
+		return kind.PlanWarning{}
 	}
-	return kind.Finding{Summary: "A floating IP is bound to an address that this port gives up", Detail: fmt.Sprintf(
+	return kind.PlanWarning{Summary: "A floating IP is bound to an address that this port gives up", Detail: fmt.Sprintf(
 		"Neutron does not move the binding, so traffic stops for %s. Unless the plan changes the binding too, "+
 			"set its fixed_ip to the port's new address, such as `ipv4_addresses[0]`.", strings.Join(cloud.Each(stranded, refs.DescribeBinding), "; "))}
 }

@@ -12,7 +12,7 @@ import (
 // FixedIPs is a list of addresses on subnets.
 var FixedIPs = field.Objects(
 	field.Plain("subnet_id", field.Text(field.UUID), func(ip *cloud.FixedIP) *string { return &ip.SubnetID }, 0,
-		"The subnet's UUID. Left out, it is the one that holds the address.").Linking(cloud.KindSubnet),
+		"The subnet's UUID. Left out, it is the one that holds the address.").RefersTo(cloud.KindSubnet),
 	field.Plain("ip_address", field.Text(field.Address), func(ip *cloud.FixedIP) *string { return &ip.Address }, 0,
 		"The address. Left out, the cloud picks a free one."),
 )

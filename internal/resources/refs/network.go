@@ -18,7 +18,7 @@ var Network = kind.Reference{Attribute: "network_id", Resolved: "network_uuid", 
 		return kind.IDs(networks), err
 	},
 	Alias: func(ctx context.Context, region *view.Region, id string) (string, error) {
-		network, err := view.Of[cloud.Network](region).Recall(ctx, cloud.Stub[cloud.Network](region.Name, id))
+		network, err := view.Of[cloud.Network](region).GetCached(ctx, cloud.Stub[cloud.Network](region.Name, id))
 		if err != nil || !network.VLAN.Set {
 			return "", err
 		}
@@ -36,7 +36,7 @@ func vlanAlias(vlan int64) string { return fmt.Sprintf("vlan %d", vlan) }
 func NetworkFields[T any](at func(*T) *string) field.Table[T] {
 	return field.Table[T]{
 		field.Plain(Network.Attribute, field.Text(field.Either(field.UUID, field.VRackID)), at, field.Required|field.Immutable|field.Filterable,
-			"The network: its UUID, or OVHcloud's `pn-...` ID. Switching between the two changes nothing.").Linking(cloud.KindNetwork),
+			"The network: its UUID, or OVHcloud's `pn-...` ID. Switching between the two changes nothing.").RefersTo(cloud.KindNetwork),
 		field.Plain(Network.Resolved, field.Text(field.UUID), at, field.Computed|field.Immutable, "The network's UUID."),
 	}
 }

@@ -23,17 +23,17 @@ var Kind = kind.Define(kind.Kind[attachment]{
 	Fields: field.Table[attachment]{
 		kind.IDField[attachment]("The UUID of the router's port on the subnet. IPv6 subnets of one network can share a port."),
 		field.Plain("router_id", field.Text(field.UUID), func(i *attachment) *string { return &i.RouterID }, field.Required|field.Immutable|field.Filterable,
-			"The router's UUID.").Linking(cloud.KindRouter),
+			"The router's UUID.").RefersTo(cloud.KindRouter),
 		field.Plain("subnet_id", field.Text(field.UUID), func(i *attachment) *string { return &i.SubnetID }, field.Immutable|field.Filterable,
-			"The subnet's UUID. The router takes its gateway address. Set this or `port_id`.").Linking(cloud.KindSubnet),
-		field.Plain("port_id", field.Text(field.UUID), func(i *attachment) *string { return &i.PortID }, field.Immutable|field.Implied,
-			"The UUID of a port to attach instead, for another address than the gateway's. Neutron deletes that port when it detaches it.").Linking(cloud.KindPort),
+			"The subnet's UUID. The router takes its gateway address. Set this or `port_id`.").RefersTo(cloud.KindSubnet),
+		field.Plain("port_id", field.Text(field.UUID), func(i *attachment) *string { return &i.PortID }, field.Immutable|field.NotGenerated,
+			"The UUID of a port to attach instead, for another address than the gateway's. Neutron deletes that port when it detaches it.").RefersTo(cloud.KindPort),
 		field.Plain("ip_address", field.Text(field.Address), func(i *attachment) *string { return &i.Address }, field.Computed|field.Immutable,
 			"The router's address on the subnet."),
-		field.Usually(field.Plain("force_destroy", field.Flag, func(i *attachment) *bool { return &i.ForceDestroy }, field.Local,
-			"Whether detaching may remove the router's routes whose next hop lies in the subnet. It must be applied before the destroy.").Defaulting(field.AsIs), false),
+		field.CloudDefault(field.Plain("force_destroy", field.Flag, func(i *attachment) *bool { return &i.ForceDestroy }, field.Local,
+			"Whether detaching may remove the router's routes whose next hop lies in the subnet. It must be applied before the destroy.").DefaultFrom(field.AsIs), false),
 	},
-	Imports: []kind.Form[attachment]{
+	Imports: []kind.ImportFormat[attachment]{
 		{Pattern: "port-UUID", Parts: []importid.Part{importid.UUID}, Find: byPort},
 		{Pattern: "router/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byRouter},
 		{Pattern: "router/subnet", Parts: []importid.Part{importid.Text, importid.Text}, Find: byRouter},
@@ -46,12 +46,12 @@ var Kind = kind.Define(kind.Kind[attachment]{
 		return nil
 	},
 	Validates: []string{"subnet_id", "port_id"},
-	Twin: func(spec, other attachment) bool {
+	Duplicate: func(spec, other attachment) bool {
 		return spec.RouterID == other.RouterID && (spec.SubnetID == other.SubnetID || spec.SubnetID == "" && spec.PortID == other.PortID)
 	},
-	Exclusive: kind.Always[attachment],
-	Blockers:  blockers,
-	Unblock:   removeRoutes,
+	NaturalKey: kind.Always[attachment],
+	Blockers:   blockers,
+	Unblock:    removeRoutes,
 })
 
 func byPort(ctx context.Context, scope kind.Scope, parts []string) ([]attachment, error) {
@@ -79,7 +79,7 @@ func byRouter(ctx context.Context, scope kind.Scope, parts []string) ([]attachme
 
 // within tests whether an address lies in the interface's subnet.
 func within(ctx context.Context, region *view.Region, i attachment) (func(string) bool, error) {
-	subnet, err := view.Of[cloud.Subnet](region).Recall(ctx, cloud.Stub[cloud.Subnet](region.Name, i.SubnetID))
+	subnet, err := view.Of[cloud.Subnet](region).GetCached(ctx, cloud.Stub[cloud.Subnet](region.Name, i.SubnetID))
 	return func(address string) bool { return cloud.Prefix(subnet.CIDR.Value).Contains(cloud.Address(address)) }, err
 }
 
@@ -100,14 +100,14 @@ func removeRoutes(ctx context.Context, region *view.Region, i attachment) error 
 		return nil
 	}
 	inSubnet, subnetErr := within(ctx, region, i)
-	shelf := view.Of[cloud.Route](region)
-	routes, err := shelf.List(ctx, cloud.Query{Parent: i.RouterID})
+	collection := view.Of[cloud.Route](region)
+	routes, err := collection.List(ctx, cloud.Query{Parent: i.RouterID})
 	if err := cmp.Or(subnetErr, err); err != nil {
 		return err
 	}
 	for _, route := range routes {
 		if route.RouterID == i.RouterID && inSubnet(route.NextHop) {
-			if err := shelf.Delete(ctx, route); err != nil && !cloud.Is(err, cloud.Detached) {
+			if err := collection.Delete(ctx, route); err != nil && !cloud.Is(err, cloud.Detached) {
 				return err
 			}
 		}

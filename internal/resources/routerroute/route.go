@@ -20,9 +20,9 @@ var Kind = kind.Define(kind.Kind[route]{
 		field.Plain(kind.ID, field.Text(field.Word), func(r *route) *string { return &r.ID }, field.Computed|field.Immutable,
 			"`router/destination/next_hop`, since a route has no UUID."),
 		field.Plain("router_id", field.Text(field.UUID), func(r *route) *string { return &r.RouterID }, field.Required|field.Immutable|field.Filterable,
-			"The router's UUID.").Linking(cloud.KindRouter),
+			"The router's UUID.").RefersTo(cloud.KindRouter),
 	}, refs.HopFields(func(r *route) *cloud.Hop { return &r.Hop }, field.Immutable|field.Filterable)...),
-	Imports: []kind.Form[route]{{
+	Imports: []kind.ImportFormat[route]{{
 		Pattern: "router/destination/next_hop", Parts: []importid.Part{importid.Text, importid.CIDR, importid.Address}, Find: find,
 	}},
 	Moves: []kind.Move[route]{
@@ -41,9 +41,9 @@ var Kind = kind.Define(kind.Kind[route]{
 		}
 		return nil
 	},
-	Validates: []string{"destination", "next_hop"},
-	Twin:      func(spec, other route) bool { return spec.Key() == other.Key() },
-	Exclusive: kind.Always[route],
+	Validates:  []string{"destination", "next_hop"},
+	Duplicate:  func(spec, other route) bool { return spec.Key() == other.Key() },
+	NaturalKey: kind.Always[route],
 })
 
 func find(ctx context.Context, scope kind.Scope, parts []string) ([]route, error) {

@@ -22,16 +22,16 @@ var Kind = kind.Define(kind.Kind[group]{
 	Label:  kind.Named,
 	Lookup: true,
 	Fields: field.Table[group]{
-		field.Usually(field.Of("stateful", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.Stateful }, field.Filterable,
+		field.CloudDefault(field.Of("stateful", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.Stateful }, field.Filterable,
 			"Whether replies to allowed traffic are allowed too. By default they are."), true),
-		field.Usually(field.Of("delete_default_rules", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.DeleteDefaultRules }, field.CreateOnly,
+		field.CloudDefault(field.Of("delete_default_rules", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.DeleteDefaultRules }, field.CreateOnly,
 			"Whether to delete the rules that the cloud gives a new group, which allow all outgoing traffic. It acts at creation only."), false),
-		field.Usually(field.Plain("remove_unmanaged_rules", field.Flag, func(g *group) *bool { return &g.RemoveUnmanagedRules }, field.Local,
-			"Whether apply deletes the rules in `unmanaged_rule_ids`. By default they only cause a warning.").Defaulting(field.AsIs), false),
-		field.Of("inherited_rule_ids", field.Set(field.UUID), func(g *group) *cloud.Opt[[]string] { return &g.InheritedRuleIDs }, field.Computed|field.Implied,
+		field.CloudDefault(field.Plain("remove_unmanaged_rules", field.Flag, func(g *group) *bool { return &g.RemoveUnmanagedRules }, field.Local,
+			"Whether apply deletes the rules in `unmanaged_rule_ids`. By default they only cause a warning.").DefaultFrom(field.AsIs), false),
+		field.Of("inherited_rule_ids", field.Set(field.UUID), func(g *group) *cloud.Opt[[]string] { return &g.InheritedRuleIDs }, field.Computed|field.NotGenerated,
 			"The rules that the group had when it was created or imported. They never count as unmanaged."),
 		field.Of("unmanaged_rule_ids", field.Set(field.UUID), func(g *group) *cloud.Opt[[]string] { return &g.UnmanagedRuleIDs }, field.Computed,
-			"The rules that anything but Holdfast has added since.").Defaulting(func(config group) group {
+			"The rules that anything but Holdfast has added since.").DefaultFrom(func(config group) group {
 			return group{UnmanagedRuleIDs: cloud.Opt[[]string]{Set: config.RemoveUnmanagedRules}}
 		}),
 		field.Derived("rule_ids", field.Set(field.UUID), func(g group) []string { return kind.IDs(g.Rules) }, field.LookupOnly, "The UUIDs of its rules."),
@@ -44,10 +44,10 @@ var Kind = kind.Define(kind.Kind[group]{
 	) (group, error) {
 		return group{Meta: s.Meta(), Stateful: s.Stateful, DeleteDefaultRules: s.DeleteDefaultRules}, nil
 	})},
-	Twin:   kind.SameName[group],
-	Carry:  sortRules,
-	Amend:  dropRules,
-	Review: reportUnmanaged,
+	Duplicate:    kind.SameName[group],
+	MergeStored:  sortRules,
+	AdjustUpdate: dropRules,
+	CheckPlan:    reportUnmanaged,
 	Blockers: func(ctx context.Context, region *view.Region, g group) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, "", func(port cloud.Port) bool { return slices.Contains(port.SecurityGroupIDs.Value, g.ID) })
 	},
@@ -79,20 +79,20 @@ func dropRules(prior, current group, change *group) {
 	}
 }
 
-func reportUnmanaged(_ context.Context, region *view.Region, prior, planned group) kind.Finding {
+func reportUnmanaged(_ context.Context, region *view.Region, prior, planned group) kind.PlanWarning {
 	ids := prior.UnmanagedRuleIDs.Value
 	if len(ids) == 0 {
-		return kind.Finding{}
+		return kind.PlanWarning{}
 	}
 	next := "To have apply delete them, set remove_unmanaged_rules = true on the group. To keep one, describe it as a " +
 		"holdfast_security_group_rule, import it, and apply with -replace so that it gets Holdfast's mark."
 	if planned.RemoveUnmanagedRules {
 		next = "This plan deletes them, because remove_unmanaged_rules is true."
 		for _, id := range ids {
-			region.Doom(cloud.Ref{Kind: cloud.KindRule, ID: id})
+			region.PlanDeletion(cloud.Ref{Kind: cloud.KindRule, ID: id})
 		}
 	}
-	return kind.Finding{
+	return kind.PlanWarning{
 		Summary: "A security group has rules that were added outside Holdfast",
 		Detail:  fmt.Sprintf("In %s:\n  - %s\n\n%s", cloud.Label(prior), strings.Join(describe(region, prior, ids), "\n  - "), next),
 	}

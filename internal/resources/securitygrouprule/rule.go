@@ -19,8 +19,8 @@ var (
 			_, ok := cloud.CanonicalProtocol(text)
 			return cloud.CanonicalID(text), ok
 		},
-	}).Alike(func(a, b string) bool { return cloud.IsProtocol(a, b) })
-	remotePrefix = field.Text(field.OrNone(field.Either(field.CIDR, singleHost))).Alike(func(a, b string) bool { return isAnywhere(a) && isAnywhere(b) })
+	}).EqualFunc(func(a, b string) bool { return cloud.IsProtocol(a, b) })
+	remotePrefix = field.Text(field.OrNone(field.Either(field.CIDR, singleHost))).EqualFunc(func(a, b string) bool { return isAnywhere(a) && isAnywhere(b) })
 	singleHost   = field.Syntax{Accepts: "one address", Parse: func(text string) (string, bool) {
 		address := cloud.Address(text)
 		prefix, err := address.Prefix(address.BitLen())
@@ -38,24 +38,24 @@ const fixed = field.Immutable | field.Filterable
 // matching is what makes two rules the same to Neutron. Leaving one of them out means "any".
 var matching = field.Table[rule]{
 	field.Plain("security_group_id", field.Text(field.UUID), func(r *rule) *string { return &r.GroupID }, fixed|field.Required,
-		"The group's UUID.").Linking(cloud.KindSecurityGroup),
+		"The group's UUID.").RefersTo(cloud.KindSecurityGroup),
 	field.Plain("direction", field.Text(field.OneOf("ingress", "egress")), func(r *rule) *string { return &r.Direction }, fixed|field.Required,
 		"`ingress` or `egress`."),
-	field.Usually(field.Plain("ethertype", field.Text(field.OneOf("IPv4", "IPv6")), func(r *rule) *string { return &r.EtherType }, fixed,
-		"`IPv4` or `IPv6`. By default that of `remote_ip_prefix`, and without one `IPv4`.").Defaulting(rule.SpeltOut).Following("remote_ip_prefix"), "IPv4"),
-	field.Usually(field.Plain("protocol", protocol, func(r *rule) *string { return &r.Protocol }, fixed,
-		"A protocol's name or number, in any case. By default `any`.").Defaulting(rule.SpeltOut), cloud.AnyProtocol),
+	field.CloudDefault(field.Plain("ethertype", field.Text(field.OneOf("IPv4", "IPv6")), func(r *rule) *string { return &r.EtherType }, fixed,
+		"`IPv4` or `IPv6`. By default that of `remote_ip_prefix`, and without one `IPv4`.").DefaultFrom(rule.SpeltOut).DependsOn("remote_ip_prefix"), "IPv4"),
+	field.CloudDefault(field.Plain("protocol", protocol, func(r *rule) *string { return &r.Protocol }, fixed,
+		"A protocol's name or number, in any case. By default `any`.").DefaultFrom(rule.SpeltOut), cloud.AnyProtocol),
 	field.Plain("port_range_min", port, func(r *rule) *cloud.Opt[int64] { return &r.PortMin }, fixed,
-		"The first port, or the ICMP type. By default all.").Defaulting(rule.SpeltOut).Following("protocol"),
+		"The first port, or the ICMP type. By default all.").DefaultFrom(rule.SpeltOut).DependsOn("protocol"),
 	field.Plain("port_range_max", port, func(r *rule) *cloud.Opt[int64] { return &r.PortMax }, fixed,
-		"The last port, or the ICMP code. By default all.").Defaulting(rule.SpeltOut).Following("protocol"),
+		"The last port, or the ICMP code. By default all.").DefaultFrom(rule.SpeltOut).DependsOn("protocol"),
 	field.Plain("remote_ip_prefix", remotePrefix, func(r *rule) *string { return &r.RemotePrefix }, fixed,
 		"The other side, as a CIDR. Leaving it out, `0.0.0.0/0` and `::/0` all mean any address.").
-		Defaulting(rule.SpeltOut).Following("ethertype", "remote_group_id", "remote_address_group_id"),
+		DefaultFrom(rule.SpeltOut).DependsOn("ethertype", "remote_group_id", "remote_address_group_id"),
 	field.Plain("remote_group_id", remote, func(r *rule) *string { return &r.RemoteGroupID }, fixed,
-		"The other side, as a security group's UUID. It may be the rule's own group.").Defaulting(field.AsIs).Linking(cloud.KindSecurityGroup),
+		"The other side, as a security group's UUID. It may be the rule's own group.").DefaultFrom(field.AsIs).RefersTo(cloud.KindSecurityGroup),
 	field.Plain("remote_address_group_id", remote, func(r *rule) *string { return &r.RemoteAddressGroupID }, fixed,
-		"The other side, as an address group's UUID.").Defaulting(field.AsIs),
+		"The other side, as an address group's UUID.").DefaultFrom(field.AsIs),
 }
 
 // Kind describes the resource.
@@ -69,19 +69,19 @@ var Kind = kind.Define(kind.Kind[rule]{
 	Moves:      []kind.Move[rule]{kind.MoveFrom("openstack_networking_secgroup_rule_v2", fromOpenStack)},
 	Validate:   validate,
 	Validates:  []string{"protocol", "port_range_min", "port_range_max"},
-	Twin:       isTwin,
-	Exclusive:  kind.Always[rule],
+	Duplicate:  isDuplicate,
+	NaturalKey: kind.Always[rule],
 	KeepsToken: true,
-	Review: func(_ context.Context, region *view.Region, prior, _ rule) kind.Finding {
-		if !region.Doomed(cloud.Ref{Kind: cloud.KindRule, ID: prior.ID}) {
-			return kind.Finding{}
+	CheckPlan: func(_ context.Context, region *view.Region, prior, _ rule) kind.PlanWarning {
+		if !region.DeletionPlanned(cloud.Ref{Kind: cloud.KindRule, ID: prior.ID}) {
+			return kind.PlanWarning{}
 		}
-		return kind.Finding{Replace: true, Summary: "An imported rule is replaced to get Holdfast's mark", Detail: "Its group removes the rules that " +
+		return kind.PlanWarning{Replace: true, Summary: "An imported rule is replaced to get Holdfast's mark", Detail: "Its group removes the rules that " +
 			"were added outside Holdfast, and " + cloud.Label(prior) + " is one of them. It is created again in the same apply."}
 	},
 })
 
-func isTwin(spec, other rule) bool {
+func isDuplicate(spec, other rule) bool {
 	wanted, had := matching.Encode(spec.SpeltOut()), matching.Encode(other)
 	for _, f := range matching {
 		if !f.Type.Same(wanted[f.Name], had[f.Name]) {

@@ -31,58 +31,58 @@ var Kind = kind.Define(kind.Kind[subnet]{
 	Fields: append(refs.NetworkFields(func(s *subnet) *string { return &s.NetworkID }),
 		field.Of("cidr", field.Text(field.CIDR), func(s *subnet) *cloud.Opt[string] { return &s.CIDR }, field.Immutable|field.Filterable,
 			"The address range. It may be left out only with `subnetpool_id`."),
-		field.Of("ip_version", field.Number(4, 6), func(s *subnet) *cloud.Opt[int64] { return &s.IPVersion }, field.Immutable|field.Filterable|field.Implied,
+		field.Of("ip_version", field.Number(4, 6), func(s *subnet) *cloud.Opt[int64] { return &s.IPVersion }, field.Immutable|field.Filterable|field.NotGenerated,
 			"4 or 6. By default that of `cidr`, and without one 4."),
 		field.Of("subnetpool_id", field.Text(field.OrNone(field.UUID)), func(s *subnet) *cloud.Opt[string] { return &s.SubnetPoolID }, field.Immutable|field.Filterable,
 			"The UUID of the subnet pool to take the range from."),
-		field.Of("prefix_length", field.Number(0, 128), func(s *subnet) *cloud.Opt[int64] { return &s.PrefixLength }, field.Immutable|field.Implied,
+		field.Of("prefix_length", field.Number(0, 128), func(s *subnet) *cloud.Opt[int64] { return &s.PrefixLength }, field.Immutable|field.NotGenerated,
 			"The size of the range to take from the subnet pool."),
-		field.Usually(field.Of("enable_dhcp", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.DHCP }, field.Filterable,
+		field.CloudDefault(field.Of("enable_dhcp", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.DHCP }, field.Filterable,
 			"Whether the cloud serves DHCP. By default it does."), true),
-		field.Usually(field.Of("enable_gateway", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.EnableGateway }, 0,
-			"Whether the subnet has a gateway address. By default it has.").Following("gateway_ip"), true),
+		field.CloudDefault(field.Of("enable_gateway", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.EnableGateway }, 0,
+			"Whether the subnet has a gateway address. By default it has.").DependsOn("gateway_ip"), true),
 		field.Of("gateway_ip", field.Text(field.Address), func(s *subnet) *cloud.Opt[string] { return &s.GatewayIP }, field.Filterable,
-			"The gateway's address. By default the first of the range.").Following("enable_gateway"),
+			"The gateway's address. By default the first of the range.").DependsOn("enable_gateway"),
 		field.Of("allocation_pools", pools, func(s *subnet) *cloud.Opt[[]cloud.Pool] { return &s.Pools }, 0,
 			"The ranges that the cloud picks addresses from, in any order. By default all but the gateway; `[]` means none."),
-		field.Of("dns_nameservers", field.Tolerating(field.List(field.Address), meansNoDNS), func(s *subnet) *cloud.Opt[[]string] { return &s.DNSServers }, 0,
+		field.Of("dns_nameservers", field.AllowExtra(field.List(field.Address), meansNoDNS), func(s *subnet) *cloud.Opt[[]string] { return &s.DNSServers }, 0,
 			"The DNS servers that DHCP hands out, in order. Left out, they are the cloud's choice; `[]` means none."),
-		field.Of("host_routes", refs.Hops, func(s *subnet) *cloud.Opt[[]cloud.Hop] { return &s.HostRoutes }, field.Undone,
+		field.Of("host_routes", refs.Hops, func(s *subnet) *cloud.Opt[[]cloud.Hop] { return &s.HostRoutes }, field.Clearable,
 			"The routes that DHCP hands out."),
 		field.Of("ipv6_address_mode", ipv6Mode, func(s *subnet) *cloud.Opt[string] { return &s.IPv6AddressMode }, field.Immutable|field.Filterable,
 			"How hosts get their addresses: `slaac`, `dhcpv6-stateful` or `dhcpv6-stateless`."),
 		field.Of("ipv6_ra_mode", ipv6Mode, func(s *subnet) *cloud.Opt[string] { return &s.IPv6RAMode }, field.Immutable|field.Filterable,
 			"What the router advertises: `slaac`, `dhcpv6-stateful` or `dhcpv6-stateless`."),
-		field.Usually(field.Of("dns_publish_fixed_ip", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.PublishFixedIPs }, 0,
+		field.CloudDefault(field.Of("dns_publish_fixed_ip", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.PublishFixedIPs }, 0,
 			"Whether its addresses are published in the cloud's DNS."), false),
-		field.Of("service_types", field.Set(field.Word), func(s *subnet) *cloud.Opt[[]string] { return &s.ServiceTypes }, field.Undone,
+		field.Of("service_types", field.Set(field.Word), func(s *subnet) *cloud.Opt[[]string] { return &s.ServiceTypes }, field.Clearable,
 			"The device owners that alone may get addresses from it."),
 		field.Of("segment_id", field.Text(field.UUID), func(s *subnet) *cloud.Opt[string] { return &s.SegmentID }, field.Filterable,
 			"The UUID of its segment in a routed network."),
 	),
-	Imports: []kind.Form[subnet]{
+	Imports: []kind.ImportFormat[subnet]{
 		{Pattern: "network/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byCIDR},
 		{Pattern: "network/UUID", Parts: []importid.Part{importid.Text, importid.UUID}, Find: byUUID},
 	},
 	Moves:     moves,
 	Validate:  validate,
 	Validates: []string{"cidr", "subnetpool_id"},
-	Twin: func(spec, other subnet) bool {
+	Duplicate: func(spec, other subnet) bool {
 		if spec.NetworkID == "" || spec.NetworkID != other.NetworkID {
 			return false
 		}
 		return spec.CIDR.Set && spec.CIDR == other.CIDR || !spec.CIDR.Set && kind.SameName(spec, other)
 	},
-	Exclusive:    func(spec subnet) bool { return spec.CIDR.Set },
-	WarnsOfTwins: true,
-	Complete: func(_ context.Context, _ *view.Region, spec *subnet) error {
+	NaturalKey:        func(spec subnet) bool { return spec.CIDR.Set },
+	WarnsOfDuplicates: true,
+	CompleteSpec: func(_ context.Context, _ *view.Region, spec *subnet) error {
 		spec.IPVersion = cloud.Some(spec.IPVersion.Or(cloud.IPVersion(spec.CIDR.Value)))
 		if !spec.EnableGateway.Or(true) {
 			spec.GatewayIP = cloud.Some("")
 		}
 		return nil
 	},
-	Amend: func(_, current subnet, change *subnet) {
+	AdjustUpdate: func(_, current subnet, change *subnet) {
 		if change.EnableGateway.Set && !change.GatewayIP.Set && change.EnableGateway != current.EnableGateway {
 			if change.GatewayIP = cloud.Some(""); change.EnableGateway.Value {
 				change.GatewayIP.Value = cloud.DefaultGateway(current.CIDR.Value)

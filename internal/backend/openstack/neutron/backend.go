@@ -36,7 +36,7 @@ type Backend struct {
 func New(clouds *config.Config, options transport.Options) *Backend {
 	b := &Backend{config: clouds, options: options, networks: map[*config.Access]http.RoundTripper{}}
 	b.limiter = transport.NewLimiter(options.RequestsPerSecond.Or(defaultRate(clouds.Default.Credentials.URL)))
-	b.sessions.KeepError = transport.RememberSignIn(options.Pace)
+	b.sessions.KeepError = transport.RememberSignIn(options.Timeouts)
 	for _, access := range append(slices.Collect(maps.Values(clouds.Regions)), clouds.Default) {
 		b.networks[access] = cmp.Or[http.RoundTripper](options.Network, transport.Network(access.TLS))
 	}

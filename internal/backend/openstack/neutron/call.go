@@ -63,7 +63,7 @@ func (b *Backend) call(ctx context.Context, r request) (answer, error) {
 	_, _, unlisted := signedIn.endpoint(access, r.region)
 	expired := a.Reply != nil && a.Status == http.StatusUnauthorized
 	// The catalog comes with the token, so only a new sign-in shows a region that has returned.
-	if expired || unlisted != nil && time.Since(signedIn.since) >= b.options.Pace.Reprobe() {
+	if expired || unlisted != nil && time.Since(signedIn.since) >= b.options.Timeouts.Reprobe() {
 		if signedIn, err = b.renew(ctx, access, signedIn); err != nil {
 			return answer{}, cloud.Unsent(err)
 		}
@@ -88,7 +88,7 @@ func (b *Backend) send(ctx context.Context, signedIn *session, r request) (answe
 	if len(r.query) > 0 {
 		target += "?" + r.query.Encode()
 	}
-	client := &transport.Client{Base: b.networks[access], Pace: b.options.Pace, Limiter: b.limiter}
+	client := &transport.Client{Base: b.networks[access], Timeouts: b.options.Timeouts, Limiter: b.limiter}
 	response, err := b.sdk(client, endpoint).Request(ctx, r.method, target, &gophercloud.RequestOpts{
 		JSONBody: r.body, KeepResponseBody: true,
 		OkCodes:     []int{http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent},

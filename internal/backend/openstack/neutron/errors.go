@@ -40,7 +40,7 @@ func classify(r request, a answer) *cloud.Error {
 	}
 	fail := func(class cloud.Class, cause string) *cloud.Error {
 		return cloud.Fail(class, cause, "Neutron answered %d %s to %s: %s%s",
-			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithFate(cloud.NotSent)
+			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithOutcome(cloud.NotSent)
 	}
 	switch {
 	case a.Status == http.StatusNotFound && slices.Contains(r.missing, kind):
@@ -54,7 +54,7 @@ func classify(r request, a answer) *cloud.Error {
 	case write && (a.Status == http.StatusNotImplemented || kind == "VlanTransparencyDriverError"):
 		return fail(cloud.Unsupported, "this cloud's Neutron cannot do that").Adding("Leave out what its message names.")
 	case a.Status == http.StatusInternalServerError:
-		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithFate(cloud.Crashed)
+		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithOutcome(cloud.Crashed)
 	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
 		!write && a.Status != http.StatusBadRequest:
 		return transport.Unusable(a.request, a.Reply)
@@ -95,7 +95,7 @@ func classify(r request, a answer) *cloud.Error {
 // missingTarget keeps the denial of what a write refers to from passing for that of the object itself.
 func missingTarget(denial error, region string) *cloud.Error {
 	return cloud.Fail(cloud.Invalid, "Neutron does not find something that this refers to", "%s", cloud.Evidence(denial).Detail).
-		WithFate(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
+		WithOutcome(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
 }
 
 func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

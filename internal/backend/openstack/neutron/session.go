@@ -25,7 +25,7 @@ type session struct {
 // session signs in on first use, so that a Keystone outage is one more reason to hold the state.
 func (b *Backend) session(ctx context.Context, access *config.Access) (*session, error) {
 	return b.sessions.Get(ctx, access.Credentials, func(ctx context.Context) (*session, error) {
-		client := &transport.Client{Base: b.networks[access], Pace: b.options.Pace, Repeatable: true}
+		client := &transport.Client{Base: b.networks[access], Timeouts: b.options.Timeouts, Repeatable: true}
 		signedIn, err := signIn(ctx, b.sdk(client, access.Credentials.URL), access.Credentials)
 		return signedIn, cloud.Unsent(err)
 	})
@@ -82,7 +82,7 @@ func (s *session) endpoint(access *config.Access, region string) (name, url stri
 	}
 	if url == "" {
 		return "", "", cloud.Fail(cloud.NoAnswer, "it is not in the service catalog",
-			"Keystone lists no %s network endpoint for %s, only for: %s.", access.Interface, region, strings.Join(listed, ", ")).WithFate(cloud.NotSent)
+			"Keystone lists no %s network endpoint for %s, only for: %s.", access.Interface, region, strings.Join(listed, ", ")).WithOutcome(cloud.NotSent)
 	}
 	return name, strings.TrimSuffix(strings.TrimRight(url, "/"), "/v2.0") + "/v2.0/", nil
 }

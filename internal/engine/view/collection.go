@@ -7,46 +7,46 @@ import (
 	"terraform-provider-holdfast/internal/memo"
 )
 
-// Shelf is one kind's objects in one region.
-type Shelf[T cloud.Object] struct {
+// Collection is one kind's objects in one region.
+type Collection[T cloud.Object] struct {
 	region    *Region
 	store     cloud.Store[T]
 	missing   error
 	described memo.Table[string, []T]
 
 	// The rest is guarded by the region's mutex.
-	demand    demand[T]
-	surveys   demand[T]
-	seen      map[string]sighting[T]
-	inState   map[string]bool
-	unreached map[string]Held[T]
+	demand       demand[T]
+	cachedDemand demand[T]
+	seen         map[string]sighting[T]
+	inState      map[string]bool
+	unverified   map[string]Unverified[T]
 }
 
-// anyShelf is a [Shelf] of some kind.
-type anyShelf interface{ kind() cloud.Kind }
+// anyCollection is a [Collection] of some kind.
+type anyCollection interface{ kind() cloud.Kind }
 
-func (*Shelf[T]) kind() cloud.Kind { return cloud.KindOf[T]() }
+func (*Collection[T]) kind() cloud.Kind { return cloud.KindOf[T]() }
 
 type sighting[T cloud.Object] struct {
 	object T
 	writes int
 }
 
-// Of is the region's shelf for T. If the API has no such kind, every call on it says so.
-func Of[T cloud.Object](region *Region) *Shelf[T] {
+// Of is the region's collection for T. If the API has no such kind, every call on it says so.
+func Of[T cloud.Object](region *Region) *Collection[T] {
 	region.mu.Lock()
 	defer region.mu.Unlock()
-	if shelf, ok := region.shelves[cloud.KindOf[T]()].(*Shelf[T]); ok {
-		return shelf
+	if collection, ok := region.collections[cloud.KindOf[T]()].(*Collection[T]); ok {
+		return collection
 	}
-	shelf := &Shelf[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unreached: map[string]Held[T]{}}
-	shelf.store, shelf.missing = cloud.StoreOf[T](region.Session.Backend)
-	region.shelves[shelf.kind()] = shelf
-	return shelf
+	collection := &Collection[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unverified: map[string]Unverified[T]{}}
+	collection.store, collection.missing = cloud.StoreOf[T](region.Session.Backend)
+	region.collections[collection.kind()] = collection
+	return collection
 }
 
 // Fetch asks the cloud for the object now.
-func (s *Shelf[T]) Fetch(ctx context.Context, known T) (T, error) {
+func (s *Collection[T]) Fetch(ctx context.Context, known T) (T, error) {
 	var object T
 	err := s.read(ctx, func(ctx context.Context) (found []T, err error) {
 		object, err = s.store.Get(ctx, known)
@@ -56,7 +56,7 @@ func (s *Shelf[T]) Fetch(ctx context.Context, known T) (T, error) {
 }
 
 // List asks the cloud for a list now. The caller must compare what it gets with what it asked for.
-func (s *Shelf[T]) List(ctx context.Context, query cloud.Query) (objects []T, err error) {
+func (s *Collection[T]) List(ctx context.Context, query cloud.Query) (objects []T, err error) {
 	err = s.read(ctx, func(ctx context.Context) (_ []T, err error) {
 		objects, err = s.store.List(ctx, s.region.Name, query)
 		return objects, err
@@ -64,7 +64,7 @@ func (s *Shelf[T]) List(ctx context.Context, query cloud.Query) (objects []T, er
 	return objects, err
 }
 
-func (s *Shelf[T]) read(ctx context.Context, read func(context.Context) ([]T, error)) error {
+func (s *Collection[T]) read(ctx context.Context, read func(context.Context) ([]T, error)) error {
 	if s.missing != nil {
 		return s.missing
 	}
@@ -86,15 +86,15 @@ func (s *Shelf[T]) read(ctx context.Context, read func(context.Context) ([]T, er
 }
 
 // Seen is the object as this process last saw it, however long ago.
-func (s *Shelf[T]) Seen(known T) (T, bool) {
+func (s *Collection[T]) Seen(known T) (T, bool) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	sighting, ok := s.seen[known.Key()]
 	return sighting.object, ok
 }
 
-// Recall is Get for values that never change: any earlier sighting will do.
-func (s *Shelf[T]) Recall(ctx context.Context, known T) (T, error) {
+// GetCached is Get for values that never change: any earlier sighting will do.
+func (s *Collection[T]) GetCached(ctx context.Context, known T) (T, error) {
 	if object, ok := s.Seen(known); ok {
 		return object, nil
 	}
@@ -102,7 +102,7 @@ func (s *Shelf[T]) Recall(ctx context.Context, known T) (T, error) {
 }
 
 // Create sends one create request.
-func (s *Shelf[T]) Create(ctx context.Context, spec T) (created T, err error) {
+func (s *Collection[T]) Create(ctx context.Context, spec T) (created T, err error) {
 	err = s.write(func() (err error) {
 		created, err = s.store.Create(ctx, spec)
 		return err
@@ -116,7 +116,7 @@ func (s *Shelf[T]) Create(ctx context.Context, spec T) (created T, err error) {
 }
 
 // Update sends a change.
-func (s *Shelf[T]) Update(ctx context.Context, current, change T) (updated T, err error) {
+func (s *Collection[T]) Update(ctx context.Context, current, change T) (updated T, err error) {
 	err = s.write(func() (err error) {
 		updated, err = s.store.Update(ctx, current, change)
 		return err
@@ -125,11 +125,11 @@ func (s *Shelf[T]) Update(ctx context.Context, current, change T) (updated T, er
 }
 
 // Delete sends one delete request.
-func (s *Shelf[T]) Delete(ctx context.Context, known T) error {
+func (s *Collection[T]) Delete(ctx context.Context, known T) error {
 	return s.write(func() error { return s.store.Delete(ctx, known) })
 }
 
-func (s *Shelf[T]) write(write func() error) error {
+func (s *Collection[T]) write(write func() error) error {
 	if s.missing != nil {
 		return s.missing
 	}
@@ -150,7 +150,7 @@ func (r *Region) countWrite() {
 }
 
 // DescriptionOf asks an API that shows descriptions only on request, once per process. It is unset if that fails.
-func (s *Shelf[T]) DescriptionOf(ctx context.Context, object T) cloud.Opt[string] {
+func (s *Collection[T]) DescriptionOf(ctx context.Context, object T) cloud.Opt[string] {
 	described, _ := s.described.Get(ctx, object.Parent().ID, func(ctx context.Context) ([]T, error) {
 		return s.store.List(ctx, s.region.Name, cloud.Query{Parent: object.Parent().ID, Described: true})
 	})

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-holdfast/internal/engine/view"
 )
 
-func (e entry[T]) Lookalikes(ctx context.Context, region *view.Region, planned field.Values) ([]cloud.Object, bool, error) {
+func (e entry[T]) Duplicates(ctx context.Context, region *view.Region, planned field.Values) ([]cloud.Object, bool, error) {
 	project, err := region.Project(ctx)
 	if err != nil {
 		return nil, false, err
@@ -37,10 +37,10 @@ func (e entry[T]) Lookalikes(ctx context.Context, region *view.Region, planned f
 	tagged := func(other T) bool {
 		return !slices.ContainsFunc(planned.Texts(kind.AllTags), func(tag string) bool { return !slices.Contains(other.Base().Tags.Value, tag) })
 	}
-	identified := e.kind.Twin(spec, spec)
-	found, err := view.Of[T](region).Survey(ctx, cloud.Query{Described: e.kind.Label == kind.Described}, func(other T) bool {
+	identified := e.kind.Duplicate(spec, spec)
+	found, err := view.Of[T](region).FindCached(ctx, cloud.Query{Described: e.kind.Label == kind.Described}, func(other T) bool {
 		if identified {
-			return other.Base().ProjectID == project && e.kind.Twin(spec, other)
+			return other.Base().ProjectID == project && e.kind.Duplicate(spec, other)
 		}
 		return other.Base().ProjectID == project && !e.CloudOwned(other) && agrees(other) && tagged(other)
 	})

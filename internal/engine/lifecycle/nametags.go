@@ -15,16 +15,16 @@ import (
 type tfValue = tftypes.Value
 
 // marks are none while the provider is not configured, as in a move.
-func (b *base[T]) marks() kind.Marks {
+func (b *base[T]) defaults() kind.Defaults {
 	if b.env == nil {
-		return kind.Marks{}
+		return kind.Defaults{}
 	}
-	return b.env.Marks
+	return b.env.Defaults
 }
 
 // ownTags are the tags that a resource puts on its object.
-func ownTags(marks kind.Marks, config field.Values) []string {
-	return retag(nil, nil, slices.Concat(config.Texts(kind.Tags), marks.Tags))
+func ownTags(defaults kind.Defaults, config field.Values) []string {
+	return retag(nil, nil, slices.Concat(config.Texts(kind.Tags), defaults.Tags))
 }
 
 // retag swaps our old tags for our new ones, and leaves everyone else's.
@@ -35,26 +35,26 @@ func retag(current, old, wanted []string) []string {
 	return slices.CompactFunc(tags, strings.EqualFold)
 }
 
-// refreshMarks works the label and the tags out of what the cloud has.
-func refreshMarks(label kind.Label, marks kind.Marks, stored, state field.Values) {
+// refreshNameAndTags works the label and the tags out of what the cloud has.
+func refreshNameAndTags(label kind.Label, defaults kind.Defaults, stored, state field.Values) {
 	if label == "" {
 		return
 	}
 	if full := state[label.Full()]; field.Has(full) && (!field.Equal(full, stored[label.Full()]) || !field.Has(stored[string(label)])) {
-		state[string(label)] = field.String(strings.TrimPrefix(field.AsText(full), marks.Prefix))
+		state[string(label)] = field.String(strings.TrimPrefix(field.AsText(full), defaults.Prefix))
 	}
 	if field.Has(state[kind.AllTags]) {
 		state[kind.Tags] = kind.TagSet.Encode(cloud.Where(state.Texts(kind.AllTags), func(tag string) bool {
 			if field.Has(stored[kind.Tags]) {
 				return slices.Contains(stored.Texts(kind.Tags), tag)
 			}
-			return !slices.Contains(marks.Tags, tag)
+			return !slices.Contains(defaults.Tags, tag)
 		}))
 	}
 }
 
 // planLabel plans the name with its prefix. prior is empty for a create.
-func planLabel(label kind.Label, marks kind.Marks, r record, config, prior, planned field.Values) error {
+func planLabel(label kind.Label, defaults kind.Defaults, r record, config, prior, planned field.Values) error {
 	short, full := string(label), label.Full()
 	name := config[short]
 	switch {
@@ -66,14 +66,14 @@ func planLabel(label kind.Label, marks kind.Marks, r record, config, prior, plan
 	default:
 		name = prior[short]
 	}
-	if !name.IsKnown() || marks.Unknown {
+	if !name.IsKnown() || defaults.Unknown {
 		planned[short], planned[full] = name, field.Text(field.Prose).Type.Unknown()
 		return nil
 	}
-	wanted := marks.Prefix + field.AsText(name)
+	wanted := defaults.Prefix + field.AsText(name)
 	if length := utf8.RuneCountInString(wanted); length > cloud.MaxText {
 		return kind.Invalid(short, "With the name_prefix %q it has %d characters, and the cloud takes %d. Shorten one of them.",
-			marks.Prefix, length, cloud.MaxText)
+			defaults.Prefix, length, cloud.MaxText)
 	}
 	if wanted != prior.Text(full) || prior[short].IsNull() {
 		planned[short], planned[full] = name, field.String(wanted)
@@ -82,22 +82,22 @@ func planLabel(label kind.Label, marks kind.Marks, r record, config, prior, plan
 }
 
 // planTags plans the tags with the defaults. prior is empty for a create.
-func planTags(marks kind.Marks, r record, config, prior, planned field.Values) {
+func planTags(defaults kind.Defaults, r record, config, prior, planned field.Values) {
 	tags := config[kind.Tags]
-	if !field.Known(tags) || marks.Unknown {
+	if !field.Known(tags) || defaults.Unknown {
 		planned[kind.AllTags] = kind.TagSet.Type.Unknown()
 		if !tags.IsNull() {
 			planned[kind.Tags] = tags
 		}
 		return
 	}
-	all := kind.TagSet.Encode(retag(prior.Texts(kind.AllTags), r.Tags, ownTags(marks, config)))
+	all := kind.TagSet.Encode(retag(prior.Texts(kind.AllTags), r.Tags, ownTags(defaults, config)))
 	moved := !field.Set(field.Tag).Type.Same(all, prior[kind.AllTags])
 	if moved {
 		planned[kind.AllTags] = all
 	}
 	unlisted := slices.ContainsFunc(config.Texts(kind.Tags), func(tag string) bool {
-		return !slices.Contains(prior.Texts(kind.Tags), tag) && !slices.Contains(marks.Tags, tag)
+		return !slices.Contains(prior.Texts(kind.Tags), tag) && !slices.Contains(defaults.Tags, tag)
 	})
 	switch {
 	case !tags.IsNull() && (moved || unlisted || prior[kind.Tags].IsNull()):

@@ -14,8 +14,8 @@ import (
 	"terraform-provider-holdfast/internal/resources"
 )
 
-// Survey is one region's objects, each kind after those that it depends on.
-type Survey struct {
+// Snapshot is one region's objects, each kind after those that it depends on.
+type Snapshot struct {
 	Project string
 	// Visible includes other projects' objects, and those that the cloud manages.
 	Visible []cloud.Object
@@ -25,10 +25,10 @@ type Survey struct {
 	byRef map[cloud.Ref]cloud.Object
 }
 
-// Region is a survey, or the reason why there is none.
-type Region = view.Answer[Survey]
+// Region is a snapshot, or the reason why there is none.
+type Region = view.Answer[Snapshot]
 
-// Take surveys the named regions, or all. marks is a filter on tags and the name prefix, and may be empty.
+// Take snapshots the named regions, or all. marks is a filter on tags and the name prefix, and may be empty.
 func Take(ctx context.Context, session *view.Session, names []string, marks field.Values) ([]Region, error) {
 	project, err := session.Backend.Project(ctx)
 	if err != nil {
@@ -38,13 +38,13 @@ func Take(ctx context.Context, session *view.Session, names []string, marks fiel
 	if err != nil {
 		return nil, err
 	}
-	surveys := view.AskServing(ctx, session, regions, func(region *view.Region) (s Survey, err error) {
+	snapshots := view.AskServing(ctx, session, regions, func(region *view.Region) (s Snapshot, err error) {
 		s.Project, s.byRef = project, map[cloud.Ref]cloud.Object{}
 		for _, entry := range resources.Kinds {
 			if cloud.Supports(session.Backend, entry.Kind()) {
 				objects, err := entry.Visible(ctx, region)
 				if err != nil {
-					return Survey{}, err
+					return Snapshot{}, err
 				}
 				slices.SortFunc(objects, byNameAndAge)
 				s.Visible = append(s.Visible, objects...)
@@ -59,12 +59,12 @@ func Take(ctx context.Context, session *view.Session, names []string, marks fiel
 		s.Chosen = cloud.Where(s.Chosen, s.Own)
 		return s, err
 	})
-	for _, region := range surveys {
+	for _, region := range snapshots {
 		if region.Err != nil && !cloud.Is(region.Err, cloud.NoAnswer) {
 			return nil, region.Err
 		}
 	}
-	return surveys, nil
+	return snapshots, nil
 }
 
 func byNameAndAge(a, b cloud.Object) int {
@@ -72,14 +72,14 @@ func byNameAndAge(a, b cloud.Object) int {
 }
 
 // Own reports whether the project owns the object, and the cloud manages neither it nor its parent.
-func (s Survey) Own(object cloud.Object) bool {
+func (s Snapshot) Own(object cloud.Object) bool {
 	managed := func(o cloud.Object) bool { return resources.Of(o.Kind()).CloudOwned(o) }
 	parent, found := s.Find(object.Parent())
 	return object.Base().ProjectID == s.Project && !managed(object) && (!found || !managed(parent))
 }
 
 // Find is the visible object that a reference points to.
-func (s Survey) Find(ref cloud.Ref) (cloud.Object, bool) {
+func (s Snapshot) Find(ref cloud.Ref) (cloud.Object, bool) {
 	object, visible := s.byRef[ref]
 	return object, visible
 }

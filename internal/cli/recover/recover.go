@@ -43,9 +43,9 @@ type Round struct {
 // Examine matches a plan's creates. One whose parent is lost too shows only in the next plan, once the
 // parent's import makes its ID known; so the caller plans again while there are certain matches.
 func Examine(ctx context.Context, session *view.Session, plan *tfjson.Plan) (Round, error) {
-	var held map[cloud.Ref]workdir.Instance
+	var inState map[cloud.Ref]workdir.Instance
 	if plan.PriorState != nil && plan.PriorState.Values != nil {
-		held = inventory.Held(instances(plan.PriorState.Values.RootModule))
+		inState = inventory.InState(instances(plan.PriorState.Values.RootModule))
 	}
 	var matches []Match
 	claims := map[cloud.Ref]int{}
@@ -54,7 +54,7 @@ func Examine(ctx context.Context, session *view.Session, plan *tfjson.Plan) (Rou
 		if !known || !change.Change.Actions.Create() {
 			continue
 		}
-		match, err := examine(ctx, session, entry, change, held)
+		match, err := examine(ctx, session, entry, change, inState)
 		if cloud.Is(err, cloud.NoAnswer) {
 			match.Problem = err.Error()
 		} else if err != nil {
@@ -83,7 +83,7 @@ func Examine(ctx context.Context, session *view.Session, plan *tfjson.Plan) (Rou
 	return round, nil
 }
 
-func examine(ctx context.Context, session *view.Session, entry resources.Entry, change *tfjson.ResourceChange, held map[cloud.Ref]workdir.Instance) (Match, error) {
+func examine(ctx context.Context, session *view.Session, entry resources.Entry, change *tfjson.ResourceChange, inState map[cloud.Ref]workdir.Instance) (Match, error) {
 	match := Match{Address: change.Address, rank: slices.Index(resources.Kinds, entry)}
 	after, _ := json.Marshal(change.Change.After) // it came from JSON
 	planned, usable := plannedValues(entry, change.Type, after)
@@ -94,10 +94,10 @@ func examine(ctx context.Context, session *view.Session, entry resources.Entry, 
 	if err != nil {
 		return match, err
 	}
-	objects, identified, err := entry.Lookalikes(ctx, region, planned)
+	objects, identified, err := entry.Duplicates(ctx, region, planned)
 	match.Identified = identified
 	for _, object := range objects {
-		if _, taken := held[cloud.RefOf(object)]; !taken {
+		if _, taken := inState[cloud.RefOf(object)]; !taken {
 			match.objects, match.IDs = append(match.objects, cloud.RefOf(object)), append(match.IDs, importID(change.Type, object, planned))
 		}
 	}

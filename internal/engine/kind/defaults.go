@@ -7,8 +7,8 @@ import (
 	"terraform-provider-holdfast/internal/engine/field"
 )
 
-// Marks are what a provider block puts on everything that it creates.
-type Marks struct {
+// Defaults are what a provider block puts on everything that it creates.
+type Defaults struct {
 	Prefix string
 	Tags   []string
 	// Unknown is set while either depends on a value that is not known yet.
@@ -44,7 +44,7 @@ const (
 )
 
 // TagSet compares tags as Neutron does when it refuses duplicates: without case.
-var TagSet = field.Set(field.Tag).Alike(strings.EqualFold)
+var TagSet = field.Set(field.Tag).EqualFunc(strings.EqualFold)
 
 func labelFields[T cloud.Object](label Label) field.Table[T] {
 	if label == "" {
@@ -58,10 +58,10 @@ func labelFields[T cloud.Object](label Label) field.Table[T] {
 	at := description
 	if label == Named {
 		at = name
-		fields = append(fields, field.Of(Description, prose, description, field.Undone|field.Filterable, "The description."))
+		fields = append(fields, field.Of(Description, prose, description, field.Clearable|field.Filterable, "The description."))
 	}
 	return append(fields,
-		field.Of(string(label), prose, at, field.Local|field.Undone|field.Filterable,
+		field.Of(string(label), prose, at, field.Local|field.Clearable|field.Filterable,
 			"The "+string(label)+". On a managed object, the provider's `name_prefix` goes in front of it."),
 		field.Of(label.Full(), prose, at, field.Computed, "The "+string(label)+" as the cloud has it, prefix included."),
 		field.Of(Tags, TagSet, tags, field.Local, "The tags. On a managed object, tags that others add are left alone."),

@@ -27,23 +27,23 @@ type Adoption struct {
 	Config, Imports hclgen.File
 	Adopted         []Adopted
 
-	marks     kind.Marks
+	defaults  kind.Defaults
 	names     names
-	held      map[cloud.Ref]workdir.Instance
+	inState   map[cloud.Ref]workdir.Instance
 	addresses map[cloud.Ref]string
 }
 
 // New leaves out what the state holds, and takes no name that the module has.
-func New(module workdir.Module, state []workdir.Instance, marks kind.Marks) *Adoption {
+func New(module workdir.Module, state []workdir.Instance, defaults kind.Defaults) *Adoption {
 	a := &Adoption{
-		Config:  hclgen.NewFile("Written by `holdfast adopt`, and yours to edit."),
-		Imports: hclgen.NewFile("Written by `holdfast adopt`. Delete this file once it is applied."),
-		marks:   marks, names: names{}, held: inventory.Held(state), addresses: map[cloud.Ref]string{},
+		Config:   hclgen.NewFile("Written by `holdfast adopt`, and yours to edit."),
+		Imports:  hclgen.NewFile("Written by `holdfast adopt`. Delete this file once it is applied."),
+		defaults: defaults, names: names{}, inState: inventory.InState(state), addresses: map[cloud.Ref]string{},
 	}
 	for _, block := range module.Blocks("resource") {
 		a.names[block.Labels[0]+"."+block.Labels[1]] = true
 	}
-	for ref, instance := range a.held {
+	for ref, instance := range a.inState {
 		if instance.Module == "" && strings.HasPrefix(instance.Type, kind.TypeName("")) {
 			a.addresses[ref] = instance.Address()
 		}
@@ -55,7 +55,7 @@ func New(module workdir.Module, state []workdir.Instance, marks kind.Marks) *Ado
 }
 
 // Add adopts one region. suffix keeps its names apart from other regions'.
-func (a *Adoption) Add(s inventory.Survey, suffix string) {
+func (a *Adoption) Add(s inventory.Snapshot, suffix string) {
 	chosen := a.choose(s)
 	for _, object := range a.pins(s, chosen) {
 		body := a.declare(s, object, kind.PinName(object.Kind()), suffix)
@@ -79,10 +79,10 @@ func refsOf(objects []cloud.Object) map[cloud.Ref]bool {
 }
 
 // choose includes what cannot carry marks, such as a rule, if its parent is chosen.
-func (a *Adoption) choose(s inventory.Survey) []cloud.Object {
+func (a *Adoption) choose(s inventory.Snapshot) []cloud.Object {
 	marked := refsOf(s.Chosen)
 	return cloud.Where(s.Visible, func(object cloud.Object) bool {
-		if _, held := a.held[cloud.RefOf(object)]; held || object.Kind() == cloud.KindAssociation { // a floating IP's port_id says the same
+		if _, inState := a.inState[cloud.RefOf(object)]; inState || object.Kind() == cloud.KindAssociation { // a floating IP's port_id says the same
 			return false
 		}
 		return marked[cloud.RefOf(object)] || marked[object.Parent()] && resources.Of(object.Kind()).Label() == "" && s.Own(object)
@@ -90,7 +90,7 @@ func (a *Adoption) choose(s inventory.Survey) []cloud.Object {
 }
 
 // pins are other projects' networks, and anything else that is built on but not adopted.
-func (a *Adoption) pins(s inventory.Survey, chosen []cloud.Object) []cloud.Object {
+func (a *Adoption) pins(s inventory.Snapshot, chosen []cloud.Object) []cloud.Object {
 	adopted, builtOn := refsOf(chosen), map[cloud.Ref]bool{}
 	for _, ref := range slices.Concat(cloud.Each(chosen, inventory.Links)...) {
 		builtOn[ref] = true
@@ -102,7 +102,7 @@ func (a *Adoption) pins(s inventory.Survey, chosen []cloud.Object) []cloud.Objec
 	})
 }
 
-func (a *Adoption) declare(s inventory.Survey, object cloud.Object, typeName, suffix string) *hclwrite.Body {
+func (a *Adoption) declare(s inventory.Snapshot, object cloud.Object, typeName, suffix string) *hclwrite.Body {
 	name := a.names.claim(typeName, a.title(s, object)+" "+suffix)
 	adopted := Adopted{typeName + "." + name, importid.Format(object)}
 	a.addresses[cloud.RefOf(object)], a.Adopted = adopted.Address, append(a.Adopted, adopted)

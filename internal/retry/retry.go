@@ -11,32 +11,32 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-// Pace is how long a region may stay silent before it counts as down: the provider's outage_timeout.
-type Pace time.Duration
+// Timeouts is how long a region may stay silent before it counts as down: the provider's outage_timeout.
+type Timeouts time.Duration
 
 // Default keeps a plan through an outage under half a minute.
-const Default = Pace(15 * time.Second)
+const Default = Timeouts(15 * time.Second)
 
 // Read bounds one read, with its retries.
-func (p Pace) Read() time.Duration { return time.Duration(p) }
+func (p Timeouts) Read() time.Duration { return time.Duration(p) }
 
 // Write bounds the wait for the reply to one write.
-func (p Pace) Write() time.Duration { return 8 * p.Read() }
+func (p Timeouts) Write() time.Duration { return 8 * p.Read() }
 
 // Race bounds the wait for another object to appear or to get out of the way.
-func (p Pace) Race() time.Duration { return 8 * p.Read() }
+func (p Timeouts) Race() time.Duration { return 8 * p.Read() }
 
-// Straggler is how long a create that got no reply is assumed to be still running.
-func (p Pace) Straggler() time.Duration { return 4 * p.Read() }
+// LateCreate is how long a create that got no reply is assumed to be still running.
+func (p Timeouts) LateCreate() time.Duration { return 4 * p.Read() }
 
 // Reprobe is how long a failure is remembered before the cloud is asked again.
-func (p Pace) Reprobe() time.Duration { return 2 * p.Read() }
+func (p Timeouts) Reprobe() time.Duration { return 2 * p.Read() }
 
 // Settle is how long an API whose reads lag gets to catch up.
-func (p Pace) Settle() time.Duration { return p.Read() / 8 }
+func (p Timeouts) Settle() time.Duration { return p.Read() / 8 }
 
 // Pauses yields growing, jittered pauses: by default from 0.1 s to 3 s.
-func (p Pace) Pauses() *backoff.ExponentialBackOff {
+func (p Timeouts) Pauses() *backoff.ExponentialBackOff {
 	return &backoff.ExponentialBackOff{
 		InitialInterval:     p.Read() / 150,
 		MaxInterval:         p.Read() / 5,
@@ -50,7 +50,7 @@ const minAttempts = 4
 
 // Retry repeats attempt until it succeeds, and returns its last error otherwise. For each error,
 // window says for how long errors like it are worth waiting out; 0 ends the retries.
-func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attempt func() error) error {
+func (p Timeouts) Retry(ctx context.Context, window func(error) time.Duration, attempt func() error) error {
 	pauses := p.Pauses()
 	var since time.Time
 	var current time.Duration
@@ -80,7 +80,7 @@ func (p Pace) Retry(ctx context.Context, window func(error) time.Duration, attem
 
 // Await repeats check for as long as it reports [cloud.NotReady] and the context lasts. It waits out
 // passing faults too, and for as long as lag, the denial of an object that is too new to show.
-func (p Pace) Await(ctx context.Context, lag time.Duration, check func() error) error {
+func (p Timeouts) Await(ctx context.Context, lag time.Duration, check func() error) error {
 	return p.Retry(ctx, func(err error) time.Duration {
 		switch cloud.Evidence(err).Class {
 		case cloud.NotReady:

@@ -9,8 +9,8 @@ import (
 	"terraform-provider-holdfast/internal/engine/view"
 )
 
-// Form is one shape of import ID.
-type Form[T cloud.Object] struct {
+// ImportFormat is one shape of import ID.
+type ImportFormat[T cloud.Object] struct {
 	// Pattern shows the form to people, without the region.
 	Pattern string
 	Parts   []importid.Part
@@ -27,15 +27,17 @@ type Scope struct {
 	Prefix string
 }
 
-func (f Form[T]) isBareUUID() bool { return slices.Equal(f.Parts, []importid.Part{importid.UUID}) }
-
-// ByUUID is the form that is an object's UUID.
-func ByUUID[T cloud.Object]() Form[T] {
-	return Form[T]{Pattern: "UUID", Parts: []importid.Part{importid.UUID}, Find: findOne[T]}
+func (f ImportFormat[T]) isBareUUID() bool {
+	return slices.Equal(f.Parts, []importid.Part{importid.UUID})
 }
 
-func byName[T cloud.Object]() Form[T] {
-	return Form[T]{Pattern: "name", Parts: []importid.Part{importid.Text}, Regional: true, Find: findOne[T]}
+// ByUUID is the form that is an object's UUID.
+func ByUUID[T cloud.Object]() ImportFormat[T] {
+	return ImportFormat[T]{Pattern: "UUID", Parts: []importid.Part{importid.UUID}, Find: findOne[T]}
+}
+
+func byName[T cloud.Object]() ImportFormat[T] {
+	return ImportFormat[T]{Pattern: "name", Parts: []importid.Part{importid.Text}, Regional: true, Find: findOne[T]}
 }
 
 func findOne[T cloud.Object](ctx context.Context, scope Scope, parts []string) ([]T, error) {
