@@ -1,0 +1,85 @@
+package cloud
+
+// The kinds of the other services. Holdfast manages none of them: it proves them present or gone, and
+// `holdfast cleanup` deletes some. Where an object is nested in another, its ID in a [Ref] is "parent/child".
+const (
+	KindServer              Kind = "server"
+	KindKeyPair             Kind = "key_pair"             // its ID is its name
+	KindVolumeAttachment    Kind = "volume_attachment"    // server/volume
+	KindInterfaceAttachment Kind = "interface_attachment" // server/port
+	KindServerGroup         Kind = "server_group"
+	KindFlavor              Kind = "flavor"
+
+	KindVolume     Kind = "volume"
+	KindVolumeType Kind = "volume_type"
+
+	KindImage Kind = "image"
+
+	KindLoadBalancer Kind = "load_balancer"
+	KindListener     Kind = "listener"
+	KindPool         Kind = "pool"
+	KindMember       Kind = "member" // pool/member
+	KindMonitor      Kind = "monitor"
+	KindL7Policy     Kind = "l7_policy"
+	KindL7Rule       Kind = "l7_rule" // policy/rule
+
+	KindZone      Kind = "zone"
+	KindRecordSet Kind = "record_set" // zone/record set
+
+	KindCluster         Kind = "cluster"
+	KindClusterTemplate Kind = "cluster_template"
+	KindNodePool        Kind = "node_pool" // cluster/pool; Magnum calls it a node group
+)
+
+// Server is a virtual machine, which some APIs call an instance. Its ports have its ID as their device ID.
+type Server struct {
+	Meta
+	// Status is Nova's, such as ACTIVE or ERROR.
+	Status string
+	// Deleting is set from an accepted delete until the server is gone.
+	Deleting bool
+	// Locked servers refuse a delete.
+	Locked  bool
+	Volumes []AttachedVolume
+}
+
+// Kind implements [Object].
+func (Server) Kind() Kind { return KindServer }
+
+// AttachedVolume is a volume as its server sees it.
+type AttachedVolume struct {
+	ID string
+	// DeletedWithServer is set if deleting the server deletes the volume too.
+	DeletedWithServer bool
+}
+
+// LoadBalancer is one with its listeners, pools and members, which are deleted with it.
+type LoadBalancer struct {
+	Meta
+	// Status is Octavia's provisioning status, such as ACTIVE or PENDING_UPDATE.
+	Status string
+	// Deleting is set from an accepted delete until the load balancer is gone.
+	Deleting bool
+	// Address is the virtual IP address, which the port PortID holds.
+	Address, PortID, SubnetID, NetworkID string
+}
+
+// Kind implements [Object].
+func (LoadBalancer) Kind() Kind { return KindLoadBalancer }
+
+// Volume is a block storage device.
+type Volume struct {
+	Meta
+	// Status is Cinder's, such as available or in-use.
+	Status string
+	// Deleting is set from an accepted delete until the volume is gone.
+	Deleting bool
+	SizeGiB  int64
+	// ServerIDs are the servers that it is attached to.
+	ServerIDs []string
+	// Metadata is where a Kubernetes CSI driver names the volume's cluster.
+	Metadata map[string]string
+}
+
+// Kind implements [Object].
+func (Volume) Kind() Kind { return KindVolume }
