@@ -16,10 +16,16 @@ type ovhState struct {
 	countdowns map[string]int
 	// models are the gateways' sizes that have no QoS policy.
 	models map[string]string
+	// appliedRules are each security group's rules after the last write through v2.
+	appliedRules map[string][]v2Rule
+	localZones   map[string]bool
 }
 
 func newOVHState() ovhState {
-	return ovhState{outages: map[string]Outage{}, operations: map[string]*operation{}, countdowns: map[string]int{}, models: map[string]string{}}
+	return ovhState{
+		outages: map[string]Outage{}, operations: map[string]*operation{}, countdowns: map[string]int{}, models: map[string]string{},
+		appliedRules: map[string][]v2Rule{}, localZones: map[string]bool{},
+	}
 }
 
 // ovhCall is one authenticated request. Its region is set on regional routes.
@@ -56,6 +62,7 @@ func (c *Cloud) OVH() http.Handler {
 	f.gatewayRoutes()
 	f.floatingIPRoutes()
 	f.v2Routes()
+	f.securityGroupRoutes()
 	return f.mux
 }
 
@@ -73,6 +80,7 @@ func (f ovhFace) handle(pattern string, answer ovhAnswer) {
 		" V", " /v2/publicCloud/project/{project}").Replace(pattern)
 	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Ovh-Queryid", "EU.ext-1."+hexID())
+		w.Header().Set(ActionHeader, iamAction(r))
 		if status, code, message := authenticate(r); code != "" {
 			writeJSON(w, status, attributes{"errorCode": code, "httpCode": fmt.Sprint(status, " ", http.StatusText(status)), "message": message})
 			return
@@ -81,7 +89,7 @@ func (f ovhFace) handle(pattern string, answer ovhAnswer) {
 		defer f.cloud.mu.Unlock()
 		body, err := ovhCall{call{r, f.cloud.regions[r.PathValue("region")], caller{project: f.cloud.projects["demo"]}}, f.cloud, w.Header()}.run(answer)
 		if err == nil {
-			writeJSON(w, http.StatusOK, body)
+			writeJSON(w, http.StatusOK, f.cloud.ovh.quirks.omitFrom(body))
 			return
 		}
 		status := err.status
@@ -102,6 +110,8 @@ func (c ovhCall) run(answer ovhAnswer) (any, *refusal) {
 		return nil, refuse(http.StatusNotFound, "", "This service does not exist")
 	case region != "" && c.region == nil:
 		return nil, refuse(http.StatusBadRequest, "", "Invalid region parameter")
+	case c.lacksFeature() != nil:
+		return nil, c.lacksFeature()
 	case region != "" && c.ovh.outages[region].Hidden && !strings.HasSuffix(c.URL.Path, region):
 		if last := c.Pattern[strings.LastIndex(c.Pattern, "/")+1:]; c.Method == http.MethodGet && !strings.HasPrefix(last, "{") {
 			return rawJSON(cmp.Or(c.ovh.outages[region].Listing, "[]")), nil

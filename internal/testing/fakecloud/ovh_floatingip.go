@@ -1,9 +1,9 @@
 package fakecloud
 
 func (c ovhCall) showFloatingIP(f *floatingIP) attributes {
-	shown := attributes{"id": f.ID, "ip": f.Address, "networkId": f.NetworkID, "region": c.region.name, "status": "down", "associatedEntity": nil}
+	shown := attributes{"id": f.ID, "ip": f.Address, "networkId": f.NetworkID, "region": c.region.name, "status": c.status("down", "error"), "associatedEntity": nil}
 	if f.PortID != "" {
-		shown["status"], shown["associatedEntity"] = "active", attributes{"id": f.PortID, "ip": f.FixedIP, "gatewayId": f.RouterID, "type": "instance"}
+		shown["status"], shown["associatedEntity"] = c.status("active", "error"), attributes{"id": f.PortID, "ip": f.FixedIP, "gatewayId": f.RouterID, "type": "instance"}
 	}
 	return shown
 }

@@ -26,8 +26,7 @@ func (c ovhCall) shape(x *router, exposed bool, model string, body attributes) (
 	model = strings.ToLower(model)
 	policy := c.region.policies[modelPolicies[model]]
 	if body["external_gateway_info"] = nil; exposed {
-		external := c.region.networks.where(func(n *network) bool { return n.External })[0]
-		body["external_gateway_info"] = attributes{"network_id": external.ID, "qos_policy_id": policy}
+		body["external_gateway_info"] = attributes{"network_id": c.extNet().ID, "qos_policy_id": policy}
 	}
 	if c.ovh.models[x.ID] = ""; policy == "" {
 		c.ovh.models[x.ID] = model
@@ -51,7 +50,7 @@ func (c ovhCall) showInterfaces(x *router) []attributes {
 
 func (c ovhCall) showGateway(x *router) attributes {
 	shown := attributes{
-		"id": x.ID, "name": x.Name, "model": c.model(x), "region": c.region.name, "status": "active", "type": "private",
+		"id": x.ID, "name": x.Name, "model": c.model(x), "region": c.region.name, "status": c.status("active", "error"), "type": "private",
 		"interfaces": c.showInterfaces(x), "externalInformation": nil,
 	}
 	if x.Gateway != nil {
@@ -114,6 +113,15 @@ func (f ovhFace) gatewayRoutes() {
 	}))
 	f.handle("DELETE R/gateway/{id}", onGateway(func(c ovhCall, x *router) (any, *refusal) {
 		return c.operate("gateway#delete", x.ID), routers.delete(c.region, c.who, x.ID)
+	}))
+	f.handle("GET R/gateway/{id}/interface", onGateway(func(c ovhCall, x *router) (any, *refusal) { return c.showInterfaces(x), nil }))
+	f.handle("GET R/gateway/{id}/interface/{interface}", onGateway(func(c ovhCall, x *router) (any, *refusal) {
+		for _, shown := range c.showInterfaces(x) {
+			if shown["id"] == c.PathValue("interface") {
+				return shown, nil
+			}
+		}
+		return nil, notFound("interface", c.PathValue("interface"))
 	}))
 	f.handle("POST R/gateway/{id}/interface", onGateway(func(c ovhCall, x *router) (any, *refusal) {
 		subnetID := decodeBody[attributes](c.Request).text("subnetId")

@@ -6,11 +6,14 @@ import (
 
 func (c ovhCall) showNetwork(n *network) attributes {
 	shown := attributes{
-		"id": n.ID, "name": n.Name, "region": c.region.name, "status": "ACTIVE", "visibility": "private", "vlanId": n.Segment,
+		"id": n.ID, "name": n.Name, "region": c.region.name, "status": c.status("ACTIVE", "ERROR"), "visibility": "private", "vlanId": n.Segment,
 		"subnetIds": each(c.region.subnetsOf(n.ID), func(s *subnet) string { return s.ID }),
 	}
 	if n.External {
-		shown["visibility"], shown["vlanId"] = "public", nil
+		shown["visibility"], shown["vlanId"], shown["status"] = "public", nil, "ACTIVE"
+	}
+	if c.ovh.localZones[c.region.name] {
+		shown["vlanId"] = nil
 	}
 	return shown
 }
@@ -36,9 +39,12 @@ func renamed(given attributes, neutronNames map[string]string) attributes {
 
 func (c ovhCall) createNetwork(r *region, given attributes) (*network, *refusal) {
 	body := renamed(given, map[string]string{"name": "name", "description": "description", "vlanId": "provider:segmentation_id"})
-	if given["vlanId"] != nil {
-		body["provider:network_type"] = "vrack"
+	if given["vlanId"] == nil {
+		body["provider:segmentation_id"] = c.freeVLAN()
+	} else if c.ovh.localZones[r.name] {
+		return nil, refuse(http.StatusBadRequest, "::InvalidParameter", "vlanId is not supported in localzone regions")
 	}
+	body["provider:network_type"] = "vrack"
 	n, err := networks.create(r, c.who, body)
 	if err == nil {
 		c.ovh.countdowns[n.ID] = c.ovh.quirks.NewDenials

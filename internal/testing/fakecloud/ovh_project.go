@@ -13,7 +13,7 @@ func (f ovhFace) projectRoutes() {
 	})
 	f.handle("GET R", func(c ovhCall) (any, *refusal) {
 		outage := c.ovh.outages[c.region.name]
-		return attributes{"name": c.region.name, "type": "region", "status": cmp.Or(outage.Status, "UP"), "services": []attributes{
+		return attributes{"name": c.region.name, "type": c.regionType(), "status": cmp.Or(outage.Status, "UP"), "services": []attributes{
 			{"name": "network", "status": cmp.Or(outage.NetworkStatus, "UP"), "endpoint": ""},
 		}}, nil
 	})
@@ -42,10 +42,14 @@ func (c ovhCall) operate(action, resourceID string) attributes {
 func (o *operation) show(quirks Quirks) attributes {
 	step := attributes{"id": o.id, "action": o.action, "status": "in-progress", "progress": 0, "resourceId": nil, "regions": []string{o.region}}
 	if o.polls <= 0 {
-		step["status"], step["resourceId"] = "completed", o.resourceID
+		step["status"], step["resourceId"] = cmp.Or(quirks.OperationEnd, "completed"), o.resourceID
 	}
 	if !quirks.SubOperations {
 		return step
 	}
-	return attributes{"id": o.id, "action": o.action, "status": step["status"], "progress": 0, "resourceId": nil, "subOperations": []attributes{step}}
+	whole := attributes{"id": o.id, "action": o.action, "status": "in-progress", "progress": 0, "resourceId": nil, "subOperations": []attributes{step}}
+	if o.polls <= 0 {
+		whole["status"] = "completed"
+	}
+	return whole
 }

@@ -12,7 +12,7 @@ func (c ovhCall) vRack() map[int]map[string]*network {
 	all := map[int]map[string]*network{}
 	for name, r := range c.regions {
 		for _, n := range r.networks {
-			if n.ProjectID == c.who.project && n.Type == "vrack" && !c.ovh.outages[name].OutOfVRack {
+			if n.ProjectID == c.who.project && n.Type == "vrack" && !c.ovh.outages[name].OutOfVRack && !c.ovh.localZones[name] {
 				if all[n.Segment] == nil {
 					all[n.Segment] = map[string]*network{}
 				}
@@ -21,6 +21,19 @@ func (c ovhCall) vRack() map[int]map[string]*network {
 		}
 	}
 	return all
+}
+
+// freeVLAN is one that no region uses.
+func (c ovhCall) freeVLAN() int {
+	free := 3000
+	for _, r := range c.regions {
+		for _, n := range r.networks {
+			if n.Type == "vrack" {
+				free = max(free, n.Segment+1)
+			}
+		}
+	}
+	return free
 }
 
 func vRackID(vlan int) string { return fmt.Sprintf("%s_%d", VRack, vlan) }
@@ -33,7 +46,7 @@ func (c ovhCall) showVRackNetwork(vlan int) attributes {
 	parts := c.vRack()[vlan]
 	names := slices.Sorted(maps.Keys(parts))
 	return attributes{
-		"id": vRackID(vlan), "name": parts[names[0]].Name, "vlanId": vlan, "type": "private", "status": "ACTIVE",
+		"id": vRackID(vlan), "name": parts[names[0]].Name, "vlanId": vlan, "type": "private", "status": c.status("ACTIVE", "ERROR"),
 		"regions": each(names, func(name string) attributes {
 			return attributes{"region": name, "status": "ACTIVE", "openstackId": parts[name].ID}
 		}),
@@ -54,7 +67,7 @@ func onVRack(answer func(c ovhCall, vlan int, parts map[string]*network) (any, *
 
 func (c ovhCall) extendVRack(name string, vlan int, regions ...string) (any, *refusal) {
 	for _, region := range regions {
-		if c.regions[region] == nil {
+		if c.regions[region] == nil || c.ovh.localZones[region] {
 			return nil, refuse(http.StatusBadRequest, "", "Invalid region %s", region)
 		}
 		if c.vRack()[vlan][region] != nil {

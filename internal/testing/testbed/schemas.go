@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -18,6 +20,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
+	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 )
 
@@ -70,7 +73,10 @@ func (s schemas) checkRequest(request *http.Request) (*openapi3filter.RequestVal
 	return input, openapi3filter.ValidateRequest(request.Context(), input)
 }
 
-// validated fails the test for any request, or successful reply, that OVHcloud's schemas do not allow.
+// inSchemas are the routes that the schemas cover. They lack security groups and the other services.
+var inSchemas = regexp.MustCompile(`/project(/[^/]+(/region(/[^/]+)?)?(/(network|gateway|floatingip|publicIp|operation|vrack)\b.*)?)?$`)
+
+// validated fails the test for any request, successful reply or IAM action that OVHcloud's schemas do not allow.
 func validated(t testing.TB, face http.Handler) http.Handler {
 	if os.Getenv(schemasVariable) == "" {
 		return face
@@ -78,7 +84,7 @@ func validated(t testing.TB, face http.Handler) http.Handler {
 	loaded, err := loadSchemas()
 	Must(t, err)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/auth/") {
+		if !inSchemas.MatchString(r.URL.Path) {
 			face.ServeHTTP(w, r)
 			return
 		}
@@ -90,6 +96,9 @@ func validated(t testing.TB, face http.Handler) http.Handler {
 		}
 		recorder := httptest.NewRecorder()
 		face.ServeHTTP(recorder, r)
+		if action, listed := recorder.Header().Get(fakecloud.ActionHeader), fmt.Sprint(input.Route.Operation.Extensions["x-iam-actions"]); action != "" && !strings.Contains(listed, action+" ") {
+			t.Errorf("%s %s needs the IAM action %s, not %s", r.Method, r.URL, listed, action)
+		}
 		// A null listing is an outage that a test asked for.
 		if body := recorder.Body.Bytes(); recorder.Code == http.StatusOK && string(bytes.TrimSpace(body)) != "null" {
 			if err := openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
