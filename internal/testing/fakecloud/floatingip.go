@@ -16,8 +16,8 @@ type floatingIP struct {
 }
 
 var floatingIPs = &table[floatingIP]{
-	singular: "floatingip", missing: "FloatingIPNotFound", rows: func(r *region) rows[floatingIP] { return r.floatingIPs },
-	mutable: "description port_id fixed_ip_address", fixed: "floating_network_id floating_ip_address subnet_id",
+	path: "floatingips", singular: "floatingip", missing: "FloatingIPNotFound", extension: "router", counted: true,
+	mutable: "description port_id fixed_ip_address", fixed: "floating_network_id floating_ip_address subnet_id dns_name dns_domain",
 	adminOnly: "floating_ip_address", absent: "name", defaults: floatingIP{Status: "DOWN"},
 	save: func(r *region, who caller, old, f *floatingIP, given attributes) *refusal {
 		s, err := r.externalSubnet(who, f.NetworkID)
@@ -37,6 +37,10 @@ var floatingIPs = &table[floatingIP]{
 			return r.bind(who, f, given.text("fixed_ip_address"))
 		}
 		return nil
+	},
+	// Without a DNS service behind it, Neutron takes a name and drops it.
+	dress: func(_ *region, _ caller, _ *floatingIP, shown attributes) {
+		shown["dns_name"], shown["dns_domain"] = "", ""
 	},
 }
 

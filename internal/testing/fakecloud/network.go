@@ -18,13 +18,14 @@ type network struct {
 	Type            string   `json:"provider:network_type"`
 	Segment         int      `json:"provider:segmentation_id"`
 	PhysicalNetwork nullable `json:"provider:physical_network"`
+	DNSDomain       string   `json:"dns_domain"`
 }
 
 const providerAttributes = "provider:network_type provider:segmentation_id provider:physical_network"
 
 var networks = &table[network]{
-	singular: "network", missing: "NetworkNotFound", rows: func(r *region) rows[network] { return r.networks },
-	mutable: "name description admin_state_up mtu port_security_enabled shared router:external",
+	path: "networks", singular: "network", missing: "NetworkNotFound", counted: true, firstRevision: 1,
+	mutable: "name description admin_state_up mtu port_security_enabled shared router:external dns_domain",
 	fixed:   "availability_zone_hints " + providerAttributes, adminOnly: "shared router:external " + providerAttributes,
 	defaults: network{Status: "ACTIVE", AdminStateUp: true, PortSecurity: true, Zones: []string{}},
 	save:     saveNetwork,
@@ -32,8 +33,6 @@ var networks = &table[network]{
 		if inWay := r.ports.where(func(p *port) bool { return p.NetworkID == n.ID }); len(inWay) > 0 {
 			return conflict("NetworkInUse", "Unable to complete operation on network %s. There are one or more ports still in use on the network, id for these ports is: %s.", n.ID, inWay[0].ID)
 		}
-		r.subnets.drop(func(s *subnet) bool { return s.NetworkID == n.ID })
-		r.shares.drop(func(s *share) bool { return s.ObjectID == n.ID })
 		return nil
 	},
 	lent: func(r *region, who caller, n *network) bool { return r.isExternal(who, n) || r.isShared(who, n) },
@@ -49,7 +48,7 @@ var networks = &table[network]{
 }
 
 func saveNetwork(r *region, who caller, old, n *network, _ attributes) *refusal {
-	n.MTU = cmp.Or(n.MTU, 1450)
+	n.MTU, n.DNSDomain = cmp.Or(n.MTU, 1450), strings.ToLower(n.DNSDomain)
 	if n.MTU > 1500 {
 		return invalid("Requested MTU is too big, maximum is 1500")
 	}

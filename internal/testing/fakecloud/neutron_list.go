@@ -3,6 +3,7 @@ package fakecloud
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -14,8 +15,11 @@ func only(shown attributes, fields []string) attributes {
 	return shown
 }
 
-func list[V any](c call, key string, t *table[V]) (attributes, *refusal) {
-	query := c.URL.Query()
+func (t *table[V]) list(c call) (attributes, *refusal) {
+	key, query := t.plural(), c.URL.Query()
+	if i := slices.IndexFunc(c.region.unknownAttributes, query.Has); i >= 0 {
+		return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "['%s'] is invalid attribute for filtering", c.region.unknownAttributes[i])
+	}
 	if key == "security_groups" {
 		c.region.defaultGroup(c.who.project)
 	}
@@ -46,11 +50,12 @@ func list[V any](c call, key string, t *table[V]) (attributes, *refusal) {
 	return attributes{key: page, key + "_links": links}, nil
 }
 
-// matches ignores case, as Neutron's database does.
+// among ignores case, as Neutron's database does.
+func among(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, text) })
+}
+
 func matches(shown attributes, tags []string, query url.Values) bool {
-	among := func(list []string, text string) bool {
-		return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, text) })
-	}
 	for key, wanted := range query {
 		switch key {
 		case "limit", "marker", "fields":

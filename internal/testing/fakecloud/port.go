@@ -23,6 +23,8 @@ type port struct {
 	DeviceID     string        `json:"device_id"`
 	DeviceOwner  string        `json:"device_owner"`
 	VNICType     string        `json:"binding:vnic_type"`
+	DNSName      string        `json:"dns_name"`
+	DNSDomain    string        `json:"dns_domain"`
 }
 
 type fixedIP struct {
@@ -60,9 +62,9 @@ func (p *port) autoconfigured(s *subnet) fixedIP {
 }
 
 var ports = &table[port]{
-	singular: "port", missing: "PortNotFound", rows: func(r *region) rows[port] { return r.ports },
+	path: "ports", singular: "port", missing: "PortNotFound", counted: true, firstRevision: 1,
 	mutable: "name description admin_state_up mac_address fixed_ips security_groups allowed_address_pairs extra_dhcp_opts " +
-		"port_security_enabled device_id device_owner binding:vnic_type",
+		"port_security_enabled device_id device_owner binding:vnic_type dns_name dns_domain",
 	fixed:    "network_id",
 	defaults: port{Status: "DOWN", AdminStateUp: true, VNICType: "normal", Groups: []string{}, Pairs: []addressPair{}, Options: []dhcpOption{}},
 	save:     savePort,
@@ -85,12 +87,13 @@ func savePort(r *region, who caller, old, p *port, given attributes) *refusal {
 	if err != nil {
 		return err
 	}
+	p.DNSName, p.DNSDomain = strings.ToLower(p.DNSName), strings.ToLower(p.DNSDomain)
 	if old == nil {
 		p.MAC = cmp.Or(p.MAC, "fa:16:3e:"+p.ID[0:2]+":"+p.ID[2:4]+":"+p.ID[4:6])
 		if !given.has("port_security_enabled") {
 			p.PortSecurity = n.PortSecurity
 		}
-		if !given.has("security_groups") && p.PortSecurity && !strings.HasPrefix(p.DeviceOwner, "network:") {
+		if r.has("security-group") && !given.has("security_groups") && p.PortSecurity && !strings.HasPrefix(p.DeviceOwner, "network:") {
 			p.Groups = []string{r.defaultGroup(who.project).ID}
 		}
 	} else {

@@ -14,6 +14,10 @@ type refusal struct {
 	Detail  string `json:"detail"`
 }
 
+func (e *refusal) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	writeJSON(w, e.status, attributes{"NeutronError": e})
+}
+
 func refuse(status int, kind, format string, args ...any) *refusal {
 	return &refusal{status: status, Type: kind, Message: fmt.Sprintf(format, args...)}
 }

@@ -24,10 +24,11 @@ type gateway struct {
 }
 
 var routers = &table[router]{
-	singular: "router", missing: "RouterNotFound", rows: func(r *region) rows[router] { return r.routers },
+	path: "routers", singular: "router", missing: "RouterNotFound", extension: "router", counted: true, firstRevision: 1,
 	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id",
 	defaults: router{Status: "ACTIVE", AdminStateUp: true, Routes: []route{}, Zones: []string{}},
 	save:     saveRouter,
+	act:      routerAction,
 	remove: func(r *region, _ caller, x *router) *refusal {
 		if attached := r.interfacesOf(x.ID); len(attached) > 0 {
 			return conflict("RouterInUse", "Router %s has ports still attached: %s", x.ID, attached[0].ID)
@@ -103,17 +104,22 @@ func (r *region) externalSubnet(who caller, networkID string) (*subnet, *refusal
 	return r.subnetsOf(n.ID)[0], nil
 }
 
-func routerAction(c call) (attributes, *refusal) {
-	x, err := routers.own(c.region, c.who, c.PathValue("id"), "update")
-	if err != nil {
-		return nil, err
-	}
+func routerAction(c call, t *table[router], x *router) (_ attributes, err *refusal) {
 	body := decodeBody[struct {
 		SubnetID string `json:"subnet_id"`
 		PortID   string `json:"port_id"`
 		Router   struct{ Routes []route }
 	}](c.Request)
 	others := slices.DeleteFunc(slices.Clone(x.Routes), func(hop route) bool { return slices.Contains(body.Router.Routes, hop) })
+	setRoutes := func(routes []route) (err *refusal) {
+		if !c.region.has("extraroute-atomic") {
+			return noSuchPath()
+		}
+		if len(routes) != len(x.Routes) { // a call that changes nothing leaves the revision number
+			x, err = t.update(c.region, c.who, x.ID, attributes{"routes": routes})
+		}
+		return err
+	}
 	var p *port
 	switch c.PathValue("action") {
 	case "add_router_interface":
@@ -123,9 +129,9 @@ func routerAction(c call) (attributes, *refusal) {
 	case "remove_router_interface":
 		p, err = c.region.detach(c.who, x, body.SubnetID, body.PortID)
 	case "add_extraroutes":
-		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": append(others, body.Router.Routes...)})
+		err = setRoutes(append(others, body.Router.Routes...))
 	case "remove_extraroutes":
-		x, err = routers.update(c.region, c.who, x.ID, attributes{"routes": others})
+		err = setRoutes(others)
 	default:
 		err = noSuchPath()
 	}
@@ -133,7 +139,8 @@ func routerAction(c call) (attributes, *refusal) {
 	case err != nil:
 		return nil, err
 	case p != nil:
+		x.Revision++
 		return attributes{"id": x.ID, "port_id": p.ID, "subnet_id": body.SubnetID, "network_id": p.NetworkID}, nil
 	}
-	return attributes{"router": routers.show(c.region, c.who, x)}, nil
+	return attributes{"router": t.show(c.region, c.who, x)}, nil
 }

@@ -25,7 +25,7 @@ type rule struct {
 }
 
 var groups = &table[group]{
-	singular: "security_group", missing: "SecurityGroupNotFound", rows: func(r *region) rows[group] { return r.groups },
+	path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound", extension: "security-group", counted: true, firstRevision: 1,
 	mutable: "name description stateful", defaults: group{Stateful: true},
 	save: func(r *region, _ caller, old, g *group, _ attributes) *refusal {
 		switch {
@@ -47,7 +47,7 @@ var groups = &table[group]{
 		if err := r.groupInUse(g); err != nil {
 			return err
 		}
-		r.rules.drop(func(x *rule) bool { return x.GroupID == g.ID || string(x.RemoteGroup) == g.ID })
+		r.rules.drop(func(x *rule) bool { return string(x.RemoteGroup) == g.ID })
 		return nil
 	},
 	dress: func(r *region, _ caller, g *group, shown attributes) {
@@ -88,9 +88,10 @@ func (r *region) addDefaultRules(g *group, direction, remote string) {
 }
 
 var rules = &table[rule]{
-	singular: "security_group_rule", missing: "SecurityGroupRuleNotFound", rows: func(r *region) rows[rule] { return r.rules },
+	path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound", extension: "security-group", counted: true,
 	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id",
 	absent: "name", defaults: rule{EtherType: "IPv4"},
+	parent: func(x *rule) string { return x.GroupID },
 	save: func(r *region, who caller, _, x *rule, _ attributes) *refusal {
 		for _, id := range []string{x.GroupID, cmp.Or(string(x.RemoteGroup), x.GroupID)} {
 			if _, err := groups.find(r, who, id); err != nil {

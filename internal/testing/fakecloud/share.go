@@ -17,8 +17,9 @@ type share struct {
 }
 
 var shares = &table[share]{
-	singular: "rbac_policy", missing: "RbacPolicyNotFound", rows: func(r *region) rows[share] { return r.shares },
-	mutable: "target_tenant", fixed: "object_type object_id action", absent: "name description tags created_at",
+	path: "rbac-policies", singular: "rbac_policy", missing: "RbacPolicyNotFound", extension: "rbac-policies", counted: true,
+	mutable: "target_tenant", fixed: "object_type object_id action", absent: "name description tags created_at revision_number",
+	parent: func(s *share) string { return s.ObjectID },
 	save: func(r *region, who caller, _, s *share, _ attributes) *refusal {
 		if _, err := networks.own(r, who, s.ObjectID, "update"); err != nil {
 			return invalid("Callback validate_rbac_policy_change failed with %q", err.Message)

@@ -1,31 +1,30 @@
 package fakecloud
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
-// snapshot is the model in a fixture.
-type snapshot struct {
+// snapshot is the model in a fixture. Each region has its rows by the name of their type.
+type snapshot[Rows any] struct {
 	Projects *map[string]string
-	Regions  map[string]regionSnapshot
+	Regions  map[string]map[string]Rows
+	Without  []string
 }
 
-type regionSnapshot struct {
-	Networks    rows[network]
-	Subnets     rows[subnet]
-	Ports       rows[port]
-	Routers     rows[router]
-	FloatingIPs rows[floatingIP]
-	Shares      rows[share]
-	Groups      rows[group]
-	Rules       rows[rule]
+// formerNames are those of the rows in the fixture of release 0.1.0.
+var formerNames = map[string]string{
+	"Networks": "network", "Subnets": "subnet", "Ports": "port", "Routers": "router",
+	"FloatingIPs": "floatingIP", "Shares": "share", "Groups": "group", "Rules": "rule",
 }
 
 // MarshalJSON saves the projects and their objects.
 func (c *Cloud) MarshalJSON() ([]byte, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	saved := snapshot{&c.projects, map[string]regionSnapshot{}}
+	saved := snapshot[anyRows]{&c.projects, map[string]map[string]anyRows{}, c.options.Without}
 	for name, r := range c.regions {
-		saved.Regions[name] = regionSnapshot{r.networks, r.subnets, r.ports, r.routers, r.floatingIPs, r.shares, r.groups, r.rules}
+		saved.Regions[name] = r.rows
 	}
 	return json.Marshal(saved)
 }
@@ -34,12 +33,18 @@ func (c *Cloud) MarshalJSON() ([]byte, error) {
 func (c *Cloud) UnmarshalJSON(data []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	saved := snapshot{Projects: &c.projects}
-	err := json.Unmarshal(data, &saved)
-	for name, s := range saved.Regions {
-		r := c.regions[name]
-		r.networks, r.subnets, r.ports, r.routers = s.Networks, s.Subnets, s.Ports, s.Routers
-		r.floatingIPs, r.shares, r.groups, r.rules = s.FloatingIPs, s.Shares, s.Groups, s.Rules
+	// The cloud of release 0.1.0 had no DNS, and its fixture does not say so.
+	saved := snapshot[json.RawMessage]{Projects: &c.projects, Without: []string{"dns-integration"}}
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return err
 	}
-	return err
+	for name, tables := range saved.Regions {
+		c.regions[name].setWithout(saved.Without)
+		for table, rows := range tables {
+			if err := c.regions[name].rows[cmp.Or(formerNames[table], table)].restore(rows); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -44,11 +44,12 @@ func (r *region) subnetsOf(networkID string) []*subnet {
 }
 
 var subnets = &table[subnet]{
-	singular: "subnet", missing: "SubnetNotFound", rows: func(r *region) rows[subnet] { return r.subnets },
+	path: "subnets", singular: "subnet", missing: "SubnetNotFound", counted: true,
 	mutable:  "name description enable_dhcp gateway_ip allocation_pools dns_nameservers host_routes service_types",
 	fixed:    "network_id cidr ip_version ipv6_address_mode ipv6_ra_mode subnetpool_id prefixlen",
 	defaults: subnet{DHCP: true, DNSServers: []string{}, HostRoutes: []route{}, ServiceTypes: []string{}},
 	save:     saveSubnet,
+	parent:   func(s *subnet) string { return s.NetworkID },
 	remove: func(r *region, _ caller, s *subnet) *refusal {
 		for _, p := range r.ports.where(func(p *port) bool { return p.on(s.ID) != nil }) {
 			if !s.autoconfigures() || p.isInterface() {

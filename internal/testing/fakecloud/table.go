@@ -3,6 +3,7 @@ package fakecloud
 import (
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,7 @@ type record struct {
 	Description string   `json:"description"`
 	Tags        []string `json:"tags"`
 	CreatedAt   string   `json:"created_at"`
+	Revision    int      `json:"revision_number"`
 }
 
 func (r *record) base() *record { return r }
@@ -38,8 +40,14 @@ func newRecord(project string) record {
 
 // table is the behaviour of one Neutron collection.
 type table[V any] struct {
-	singular, missing string
-	rows              func(*region) rows[V]
+	// path lies under /v2.0/, and missing is the type of the error that denies a row.
+	path, singular, missing string
+	// extension is the one that brings the collection, if any.
+	extension string
+	// counted is set if the collection has a quota.
+	counted bool
+	// firstRevision is a new row's revision number.
+	firstRevision int
 	// mutable and fixed are the attributes that a PUT and only a POST may carry; adminOnly are among them.
 	mutable, fixed, adminOnly string
 	// absent are the attributes of every row that this collection lacks.
@@ -52,6 +60,21 @@ type table[V any] struct {
 	lent func(r *region, who caller, row *V) bool
 	// dress adds derived attributes to a row's JSON, and takes hidden ones out.
 	dress func(r *region, who caller, row *V, shown attributes)
+	// act answers a PUT to one of a row's actions.
+	act func(c call, t *table[V], row *V) (attributes, *refusal)
+	// parent is the object whose deletion takes the row along, and whose revision number rises when the row changes.
+	parent func(row *V) string
+	// holds says why the row keeps the object with that ID from being deleted, if it does.
+	holds func(row *V, id string) *refusal
+}
+
+func (t *table[V]) plural() string { return strings.ReplaceAll(path.Base(t.path), "-", "_") }
+
+func (t *table[V]) record(r *region, id string) *record {
+	if row := rowsOf[V](r)[id]; row != nil {
+		return baseOf(row)
+	}
+	return nil
 }
 
 func baseOf[V any](row *V) *record { return any(row).(interface{ base() *record }).base() }
@@ -61,11 +84,11 @@ func (t *table[V]) visible(r *region, who caller, row *V) bool {
 }
 
 func (t *table[V]) all(r *region, who caller) []*V {
-	return t.rows(r).where(func(row *V) bool { return t.visible(r, who, row) })
+	return rowsOf[V](r).where(func(row *V) bool { return t.visible(r, who, row) })
 }
 
 func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
-	if row := t.rows(r)[id]; row != nil && t.visible(r, who, row) {
+	if row := rowsOf[V](r)[id]; row != nil && t.visible(r, who, row) {
 		return row, nil
 	}
 	return nil, noSuch(t.missing, id)
@@ -82,6 +105,7 @@ func (t *table[V]) own(r *region, who caller, id, verb string) (*V, *refusal) {
 func (t *table[V]) create(r *region, who caller, given attributes) (*V, *refusal) {
 	row := t.defaults
 	*baseOf(&row) = newRecord(who.project)
+	baseOf(&row).Revision = t.firstRevision
 	return t.write(r, who, nil, &row, given)
 }
 
@@ -115,7 +139,11 @@ func (t *table[V]) write(r *region, who caller, old, start *V, given attributes)
 	if err := t.save(r, who, old, row, given); err != nil {
 		return nil, err
 	}
-	t.rows(r)[baseOf(row).ID] = row
+	if old != nil {
+		baseOf(row).Revision++
+	}
+	t.reviseParent(r, row)
+	rowsOf[V](r)[baseOf(row).ID] = row
 	return row, nil
 }
 
@@ -125,28 +153,16 @@ func (t *table[V]) admit(r *region, who caller, creating bool, given attributes)
 		verb = "create"
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		listed := func(keys string) bool { return slices.Contains(strings.Fields(keys), key) }
 		switch {
-		case !listed(t.mutable+" "+t.fixed) || key == "port_security_enabled" && slices.Contains(r.options.Without, "port-security"):
+		case !listed(t.mutable+" "+t.fixed, key) || slices.Contains(r.unknownAttributes, key):
 			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Unrecognized attribute(s) '%s'", key)
-		case !creating && listed(t.fixed):
+		case !creating && listed(t.fixed, key):
 			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Cannot update read-only attribute %s", key)
-		case listed(t.adminOnly) && !who.admin && (given[key] != false || !creating) && (!r.options.OVH || !strings.HasPrefix(key, "provider:")):
+		case listed(t.adminOnly, key) && !who.admin && (given[key] != false || !creating) && (!r.options.OVH || !strings.HasPrefix(key, "provider:")):
 			return forbidden(verb + "_" + t.singular + ":" + key)
 		}
 	}
 	return nil
-}
-
-func (t *table[V]) delete(r *region, who caller, id string) *refusal {
-	row, err := t.own(r, who, id, "delete")
-	if err == nil && t.remove != nil {
-		err = t.remove(r, who, row)
-	}
-	if err == nil {
-		delete(t.rows(r), id)
-	}
-	return err
 }
 
 func (t *table[V]) show(r *region, who caller, row *V) attributes {
@@ -155,11 +171,8 @@ func (t *table[V]) show(r *region, who caller, row *V) attributes {
 	if t.dress != nil {
 		t.dress(r, who, row, shown)
 	}
-	for _, key := range strings.Fields(t.absent) {
+	for _, key := range append(strings.Fields(t.absent), r.unknownAttributes...) {
 		delete(shown, key)
-	}
-	for _, extension := range r.options.Without {
-		delete(shown, map[string]string{"standard-attr-tag": "tags", "port-security": "port_security_enabled"}[extension])
 	}
 	return shown
 }

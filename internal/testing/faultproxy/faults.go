@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"terraform-provider-holdfast/internal/testing/fakecloud"
 )
 
 // Answer gives a fixed reply. headers are names and values in turn.
@@ -108,18 +110,15 @@ func Replay(w http.ResponseWriter, recorder *httptest.ResponseRecorder, body []b
 }
 
 // EmptyNeutron answers as if nothing existed: empty listings, and a typed 404 for each object.
+// Its extensions are the server's, as they do not come from the database.
 func EmptyNeutron(w http.ResponseWriter, r *http.Request, next http.Handler) {
-	path, _, single := strings.Cut(strings.TrimPrefix(r.URL.Path, "/v2.0/"), "/")
-	if !single {
-		Answer(http.StatusOK, `{"`+strings.ReplaceAll(path, "-", "_")+`": []}`)(w, r, next)
-		return
+	if r.URL.Path != "/v2.0/extensions" {
+		next = emptyNeutron()
 	}
-	kind := map[string]string{
-		"networks": "Network", "subnets": "Subnet", "ports": "Port", "routers": "Router", "floatingips": "FloatingIP",
-		"rbac-policies": "RbacPolicy", "security-groups": "SecurityGroup", "security-group-rules": "SecurityGroupRule",
-	}[path]
-	NeutronError(http.StatusNotFound, kind+"NotFound", "It could not be found.")(w, r, next)
+	next.ServeHTTP(w, r)
 }
+
+var emptyNeutron = sync.OnceValue(fakecloud.Empty)
 
 // AtRandom gives one of the faults to a percentage of the requests.
 func AtRandom(seed uint64, percent int, faults ...Fault) Fault {
