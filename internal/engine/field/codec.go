@@ -81,13 +81,42 @@ func Set(syntax Syntax) Codec[[]string] {
 	return sequence(Type{Shape: SetShape, Syntax: syntax}, String, Text(syntax).Decode)
 }
 
+// Map is strings by key. The keys are compared exactly.
+func Map(syntax Syntax) Codec[map[string]string] {
+	t := Type{Shape: MapShape, Syntax: syntax}
+	return Codec[map[string]string]{
+		Type: t,
+		Encode: func(texts map[string]string) tftypes.Value {
+			return tftypes.NewValue(t.Terraform(), eachValue(texts, String))
+		},
+		Decode: func(value tftypes.Value) map[string]string { return eachValue(Split(value), Text(syntax).Decode) },
+	}
+}
+
+func eachValue[A, B any](values map[string]A, convert func(A) B) map[string]B {
+	converted := make(map[string]B, len(values))
+	for key, value := range values {
+		converted[key] = convert(value)
+	}
+	return converted
+}
+
+// Object is one struct. A member that is left out of the configuration is left to the cloud.
+func Object[V any](members ...Field[V]) Codec[V] {
+	table := Table[V](members)
+	t := Type{Shape: ObjectShape, Members: table.Attributes()}
+	terraform := t.Terraform()
+	return Codec[V]{
+		Type:   t,
+		Encode: func(value V) tftypes.Value { return table.Encode(value).Join(terraform) },
+		Decode: func(value tftypes.Value) V { return table.Decode(Split(value)) },
+	}
+}
+
 // Objects is a list of structs in no order.
 func Objects[V any](members ...Field[V]) Codec[[]V] {
-	table := Table[V](members)
-	element := ObjectType(table.Attributes())
-	return sequence(Type{Shape: ObjectsShape, Members: table.Attributes()},
-		func(value V) tftypes.Value { return table.Encode(value).Join(element) },
-		func(value tftypes.Value) V { return table.Decode(Split(value)) })
+	element := Object(members...)
+	return sequence(Type{Shape: ObjectsShape, Members: element.Type.Members}, element.Encode, element.Decode)
 }
 
 // AllowExtra lets a list hold elements that nobody asked for, if the test passes for them.

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -19,6 +20,10 @@ func (t Type) Same(want, have tftypes.Value) bool {
 		// The fullest go first, so that a partial one does not take their match.
 		wanted := slices.SortedStableFunc(slices.Values(Elements(want)), func(a, b tftypes.Value) int { return nulls(a) - nulls(b) })
 		return t.covers(wanted, Elements(have), t.sameObject)
+	case MapShape:
+		return maps.EqualFunc(Split(want), Split(have), t.sameText)
+	case ObjectShape:
+		return want.IsNull() == have.IsNull() && t.sameObject(want, have)
 	default:
 		return Equal(want, have)
 	}

@@ -47,6 +47,10 @@ func (a Attribute) schema(use Use) schema.Attribute {
 		// The framework would refuse an element that is not known yet, such as each.value, so Check enforces it.
 		doc = "Required. " + doc
 	}
+	members := Arguments
+	if result {
+		members = Results
+	}
 	switch a.Type.Shape {
 	case BoolShape:
 		return schema.BoolAttribute{Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
@@ -56,11 +60,13 @@ func (a Attribute) schema(use Use) schema.Attribute {
 		return schema.ListAttribute{ElementType: types.StringType, Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
 	case SetShape:
 		return schema.SetAttribute{ElementType: types.StringType, Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
-	case ObjectsShape:
-		members := Arguments
-		if result {
-			members = Results
+	case MapShape:
+		return schema.MapAttribute{ElementType: types.StringType, Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc}
+	case ObjectShape:
+		return schema.SingleNestedAttribute{
+			Attributes: Schema(a.Type.Members, members), Required: required, Optional: optional, Computed: computed, MarkdownDescription: doc,
 		}
+	case ObjectsShape:
 		return schema.ListNestedAttribute{
 			NestedObject: schema.NestedAttributeObject{Attributes: Schema(a.Type.Members, members)},
 			Required:     required, Optional: optional, Computed: computed, MarkdownDescription: doc,

@@ -7,7 +7,7 @@ import (
 // Shape is the outline of a value.
 type Shape int
 
-// The shapes. Lists and sets hold strings.
+// The shapes. Lists, sets and maps hold strings.
 const (
 	StringShape Shape = iota
 	BoolShape
@@ -16,6 +16,9 @@ const (
 	SetShape
 	// ObjectsShape is a list of objects whose order means nothing.
 	ObjectsShape
+	MapShape
+	// ObjectShape is one object.
+	ObjectShape
 )
 
 // Type says what values an attribute takes, and which of them mean the same.
@@ -25,9 +28,9 @@ type Type struct {
 	Min, Max int64
 	Members  []Attribute
 
-	// alike replaces the comparison of canonical strings, if set.
+	// equalFunc replaces the comparison of canonical strings, if set.
 	equalFunc func(a, b string) bool
-	// unasked reports an element that the cloud adds by itself, if set.
+	// allowExtra reports an element that the cloud adds by itself, if set.
 	allowExtra func(tftypes.Value) bool
 }
 
@@ -44,6 +47,10 @@ func (t Type) Terraform() tftypes.Type {
 		return tftypes.Set{ElementType: tftypes.String}
 	case ObjectsShape:
 		return tftypes.List{ElementType: ObjectType(t.Members)}
+	case MapShape:
+		return tftypes.Map{ElementType: tftypes.String}
+	case ObjectShape:
+		return ObjectType(t.Members)
 	default:
 		return tftypes.String
 	}
@@ -61,10 +68,12 @@ func ObjectType(attributes []Attribute) tftypes.Object {
 // Unknown is a value that only apply can tell.
 func (t Type) Unknown() tftypes.Value { return tftypes.NewValue(t.Terraform(), tftypes.UnknownValue) }
 
-// Empty is the value that means none, for a string or a list.
+// Empty is the value that means none, for a string, a list or a map. For the other shapes that is null.
 func (t Type) Empty() tftypes.Value {
 	switch {
-	case t.Shape >= ListShape:
+	case t.Shape == MapShape:
+		return tftypes.NewValue(t.Terraform(), map[string]tftypes.Value{})
+	case t.Shape == ListShape, t.Shape == SetShape, t.Shape == ObjectsShape:
 		return tftypes.NewValue(t.Terraform(), []tftypes.Value{})
 	case t.Syntax.Prose:
 		return String("")
@@ -84,6 +93,10 @@ func (t Type) Sample() tftypes.Value {
 		return tftypes.NewValue(t.Terraform(), []tftypes.Value{text})
 	case ObjectsShape:
 		return tftypes.NewValue(t.Terraform(), []tftypes.Value{Values{}.Join(ObjectType(t.Members))})
+	case MapShape:
+		return tftypes.NewValue(t.Terraform(), map[string]tftypes.Value{AsText(text): text})
+	case ObjectShape:
+		return Values{}.Join(t.Terraform())
 	default:
 		return text
 	}

@@ -10,7 +10,7 @@ import (
 // Values are the attributes of one configuration, plan or state. A missing one is null.
 type Values map[string]tftypes.Value
 
-// Split opens an object. A null or unknown one has no attributes.
+// Split opens an object or a map. A null or unknown one has no attributes.
 func Split(object tftypes.Value) Values {
 	var attributes map[string]tftypes.Value
 	if Has(object) {
@@ -61,7 +61,7 @@ func Equal(a, b tftypes.Value) bool {
 	return a.Equal(b)
 }
 
-// Blank reports whether a value is null, an empty string or an empty list.
+// Blank reports whether a value is null, an empty string, an empty list or an empty map.
 func Blank(value tftypes.Value) bool {
 	switch {
 	case !Has(value):
@@ -70,6 +70,8 @@ func Blank(value tftypes.Value) bool {
 		return AsText(value) == ""
 	case value.Type().Is(tftypes.List{}), value.Type().Is(tftypes.Set{}):
 		return len(Elements(value)) == 0
+	case value.Type().Is(tftypes.Map{}):
+		return len(Split(value)) == 0
 	}
 	return false
 }
