@@ -1,4 +1,4 @@
-// Package fakecloud is one in-memory model behind three faces: Keystone, Neutron and OVHcloud's API.
+// Package fakecloud is one in-memory model behind the faces of Keystone, Neutron, its neighbours and OVHcloud's API.
 // It serves the tests and the demo, and is not in the release binary. The contract suite holds it to real
 // Neutron; where they differ, this one is wrong. It shares no code with the provider, so that it cannot
 // share a mistake.
@@ -20,7 +20,7 @@ type Options struct {
 	Regions []string
 	// OVH lets members use vRack segments and gateway QoS policies, as on OVHcloud's Neutron.
 	OVH bool
-	// Without are the Neutron extensions that it lacks: standard-attr-tag and port-security.
+	// Without are the aliases of the Neutron extensions that it lacks. Those that need one of them go too.
 	Without []string
 }
 
@@ -28,11 +28,13 @@ type Options struct {
 type Cloud struct {
 	options Options
 
-	mu       sync.Mutex
-	regions  map[string]*region
-	projects map[string]string // name to ID
-	tokens   map[string]caller
-	ovh      ovhState
+	mu      sync.Mutex
+	regions map[string]*region
+	// databases hold the objects of the services beside Neutron, by region.
+	databases map[string]*database
+	projects  map[string]string // name to ID
+	tokens    map[string]caller
+	ovh       ovhState
 }
 
 // caller is who a request comes from.
@@ -43,14 +45,17 @@ type caller struct {
 
 // New has the projects admin, demo and partner, and an external network Ext-Net in each region.
 func New(options Options) *Cloud {
-	c := &Cloud{options: options, regions: map[string]*region{}, projects: map[string]string{}, tokens: map[string]caller{}, ovh: newOVHState()}
+	c := &Cloud{
+		options: options, regions: map[string]*region{}, databases: map[string]*database{},
+		projects: map[string]string{}, tokens: map[string]caller{}, ovh: newOVHState(),
+	}
 	for _, name := range []string{"admin", "demo", "partner"} {
 		c.projects[name] = hexID()
 	}
 	admin := caller{c.projects["admin"], true}
 	for i, name := range options.Regions {
 		r := newRegion(name, options)
-		c.regions[name] = r
+		c.regions[name], c.databases[name] = r, stockedDatabase()
 		external, _ := networks.create(r, admin, attributes{"name": "Ext-Net", "router:external": true})
 		_, _ = subnets.create(r, admin, attributes{"network_id": external.ID, "ip_version": 4, "cidr": fmt.Sprintf("198.18.%d.0/21", 8*(i+1)), "enable_dhcp": false})
 	}

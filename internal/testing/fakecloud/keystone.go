@@ -3,6 +3,7 @@ package fakecloud
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -11,8 +12,8 @@ type named struct {
 	Name string `json:"name"`
 }
 
-// Keystone is the identity face. It takes passwords and tokens. Its catalog has a network endpoint for
-// each region, whose URL the proxy in front fills in.
+// Keystone is the identity face. It takes passwords and tokens. Its catalog has each service in each
+// region, with a URL whose host the proxy in front fills in.
 func (c *Cloud) Keystone() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v3/auth/tokens", c.issueToken)
@@ -62,14 +63,21 @@ func (c *Cloud) describeToken(w http.ResponseWriter, status int, token string) {
 		unauthorized(w)
 		return
 	}
-	endpoints := each(c.options.Regions, func(name string) attributes {
-		return attributes{"id": name, "interface": "public", "region": name, "region_id": name, "url": ""}
-	})
 	w.Header().Set("X-Subject-Token", token)
 	writeJSON(w, status, attributes{"token": attributes{
-		"project": named{ID: who.project}, "expires_at": time.Now().Add(time.Hour).UTC(),
-		"catalog": []attributes{{"type": "network", "name": "neutron", "endpoints": endpoints}},
+		"project": named{ID: who.project}, "expires_at": time.Now().Add(time.Hour).UTC(), "catalog": c.catalog(who.project),
 	}})
+}
+
+func (c *Cloud) catalog(project string) []attributes {
+	entry := func(service Service, path string) attributes {
+		return attributes{"type": service.CatalogType(), "name": service, "endpoints": each(c.options.Regions, func(name string) attributes {
+			return attributes{"id": name, "interface": "public", "region": name, "region_id": name, "url": path}
+		})}
+	}
+	return append([]attributes{entry(Neutron, "")}, each(Neighbours, func(service Service) attributes {
+		return entry(service, strings.ReplaceAll(dialects[service].catalogPath, "{project}", project))
+	})...)
 }
 
 func unauthorized(w http.ResponseWriter) {

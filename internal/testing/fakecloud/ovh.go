@@ -61,6 +61,7 @@ func (c *Cloud) OVH() http.Handler {
 	f.networkRoutes()
 	f.gatewayRoutes()
 	f.floatingIPRoutes()
+	f.neighbourRoutes()
 	f.v2Routes()
 	f.securityGroupRoutes()
 	return f.mux

@@ -4,30 +4,26 @@ package faultproxy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
-)
 
-// Upstream is the cloud behind the proxy.
-type Upstream struct {
-	Keystone http.Handler
-	// Neutron is by region.
-	Neutron map[string]http.Handler
-	OVH     http.Handler
-}
+	"terraform-provider-holdfast/internal/testing/fakecloud"
+)
 
 // Request is what a rule can see of a request, and what the log keeps.
 type Request struct {
 	Method string
 	// Region is empty for Keystone and for OVHcloud's global routes.
 	Region string
+	// Service is set only for the services beside Neutron.
+	Service fakecloud.Service
 	// Path is as the service sees it, with the query.
 	Path string
 	Body string
@@ -45,8 +41,9 @@ type Fault func(w http.ResponseWriter, r *http.Request, next http.Handler)
 
 // Rule applies a fault to the requests that match.
 type Rule struct {
-	// Region, if set, must be the request's.
-	Region string
+	// Region and Service, if set, must be the request's. A rule with only a region hits all its services.
+	Region  string
+	Service fakecloud.Service
 	// Pattern, if set, is a regular expression for the method, a space and the path.
 	Pattern string
 	// Times is how many requests the rule applies to, or 0 for all.
@@ -57,7 +54,7 @@ type Rule struct {
 	pattern *regexp.Regexp
 }
 
-// Proxy serves Keystone under /v3, each Neutron under /neutron/REGION, and OVHcloud's API at the rest.
+// Proxy serves Keystone under /v3, each service under /SERVICE/REGION, and OVHcloud's API at the rest.
 type Proxy struct {
 	URL      string
 	upstream Upstream
@@ -67,14 +64,14 @@ type Proxy struct {
 
 	mu    sync.Mutex
 	rules []*Rule
-	// catalog replaces regions' URLs in Keystone's answers. An empty one drops the region.
-	catalog map[string]string
+	// catalog replaces URLs in Keystone's answers. An empty one drops the endpoint.
+	catalog map[Endpoint]string
 	log     []Request
 }
 
 // InMemory is a proxy that is reached through its RoundTrip alone.
 func InMemory(upstream Upstream) *Proxy {
-	return &Proxy{URL: "http://cloud.invalid", upstream: upstream, catalog: map[string]string{}, close: func() {}}
+	return &Proxy{URL: "http://cloud.invalid", upstream: upstream, catalog: map[Endpoint]string{}, close: func() {}}
 }
 
 // Listen serves on a free port of the loopback interface.
@@ -127,37 +124,31 @@ func (p *Proxy) Drain() []Request {
 	return log
 }
 
-var ovhRegion = regexp.MustCompile(`/region/([^/]+)/`)
-
 // ServeHTTP implements [http.Handler].
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	next, region := p.upstream.OVH, ""
-	if rest, ok := strings.CutPrefix(r.URL.Path, "/neutron/"); ok {
-		region, rest, _ = strings.Cut(rest, "/")
-		next, r.URL.Path = p.upstream.Neutron[region], "/"+rest
-	} else if r.URL.Path == "/" || strings.HasPrefix(r.URL.Path, "/v3") {
-		next = http.HandlerFunc(p.serveKeystone)
-	} else if match := ovhRegion.FindStringSubmatch(r.URL.Path); match != nil {
-		region = match[1]
-	}
+	next, to := p.route(r)
 	if next == nil {
 		next = http.NotFoundHandler()
 	}
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	for _, fault := range p.record(Request{r.Method, region, r.URL.RequestURI(), string(body)}) {
+	for _, fault := range p.record(to, Request{Method: r.Method, Region: to.Region, Path: r.URL.RequestURI(), Body: string(body)}) {
 		inner := next
 		next = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fault(w, r, inner) })
 	}
 	next.ServeHTTP(w, r)
 }
 
-func (p *Proxy) record(request Request) (faults []Fault) {
+func (p *Proxy) record(to Endpoint, request Request) (faults []Fault) {
+	if to.Service != fakecloud.Neutron {
+		request.Service = to.Service
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.log = append(p.log, request)
 	for _, rule := range p.rules {
-		if slices.Contains([]string{"", request.Region}, rule.Region) && rule.pattern.MatchString(request.String()) && (rule.Times == 0 || rule.used < rule.Times) {
+		aimed := cmp.Or(rule.Region, to.Region) == to.Region && cmp.Or(rule.Service, to.Service) == to.Service
+		if aimed && rule.pattern.MatchString(request.String()) && (rule.Times == 0 || rule.used < rule.Times) {
 			rule.used++
 			faults = append(faults, rule.Fault)
 		}

@@ -52,9 +52,28 @@ func Neutron(t testing.TB) *Cloud {
 	}
 	port, err := strconv.Atoi(os.Getenv(stackVariable))
 	Must(t, err)
-	c := &Cloud{t: t, upstream: faultproxy.Upstream{Keystone: loopback(port), Neutron: map[string]http.Handler{GRA: loopback(port + 1), SBG: loopback(port + 2)}}}
+	c := &Cloud{t: t, upstream: faultproxy.Upstream{
+		Keystone: loopback(port), Neutron: map[string]http.Handler{GRA: loopback(port + 1), SBG: loopback(port + 2)},
+		Neighbours: map[faultproxy.Endpoint]http.Handler{ // where scripts/services.sh starts them
+			{Region: GRA, Service: fakecloud.Nova}:    loopback(port + 10),
+			{Region: GRA, Service: fakecloud.Glance}:  loopback(port + 12),
+			{Region: GRA, Service: fakecloud.Octavia}: loopback(port + 13),
+		},
+	}}
 	c.Account = c.newAccount()
 	return c.Fork(t)
+}
+
+// WithNeighbours is like [Neutron], for a test that needs Nova, Glance or Octavia in GRA11: the real stack
+// serves only if it has them. Cinder, Designate and Magnum are on the fake cloud alone.
+func WithNeighbours(t testing.TB) *Cloud {
+	t.Helper()
+	c := Neutron(t)
+	if c.Fake == nil && len(c.keystone(http.MethodGet, "services?type=compute", "").List("services")) == 0 {
+		t.Log("The stack was started without STACK_SERVICES=1, so this runs on the fake cloud.")
+		return Fake(t, fakecloud.Options{Regions: []string{GRA, SBG}})
+	}
+	return c
 }
 
 func loopback(port int) http.Handler {

@@ -1,0 +1,57 @@
+package fakecloud
+
+import (
+	"maps"
+)
+
+// neighbourRoutes show instances, volumes, load balancers and Kubernetes clusters. They only read: the
+// objects are those of the OpenStack faces.
+func (f ovhFace) neighbourRoutes() {
+	f.regionalReads("instance", servers, attributes{"status": "ACTIVE"})
+	f.regionalReads("volume", volumes, attributes{"status": "available"})
+	f.regionalReads("loadbalancing/loadbalancer", loadBalancers, attributes{"provisioningStatus": "active"})
+	f.handle("GET P/kube", func(c ovhCall) (any, *refusal) {
+		return each(c.kubernetes(clusters, ""), func(it *item) string { return it.id }), nil
+	})
+	f.handle("GET P/kube/{id}", func(c ovhCall) (any, *refusal) {
+		return c.pick(c.kubernetes(clusters, ""), attributes{"status": "READY"})
+	})
+	f.handle("GET P/kube/{parent}/nodepool/{id}", func(c ovhCall) (any, *refusal) {
+		return c.pick(c.kubernetes(nodeGroups, c.PathValue("parent")), attributes{"status": "READY"})
+	})
+}
+
+func (f ovhFace) regionalReads(path string, of *collection, status attributes) {
+	own := func(c ovhCall) []*item {
+		return c.databases[c.region.name].living(of.path, func(it *item) bool { return it.visibleTo(c.who) })
+	}
+	f.handle("GET R/"+path, func(c ovhCall) (any, *refusal) {
+		return each(own(c), func(it *item) attributes { return inOVHForm(it, status) }), nil
+	})
+	f.handle("GET R/"+path+"/{id}", func(c ovhCall) (any, *refusal) { return c.pick(own(c), status) })
+}
+
+// kubernetes is project-wide, and leaves out what a hidden region holds.
+func (c ovhCall) kubernetes(of *collection, parent string) (found []*item) {
+	for _, region := range c.options.Regions {
+		if !c.ovh.outages[region].Hidden {
+			found = append(found, c.databases[region].living(of.path, func(it *item) bool { return it.parent == parent && it.visibleTo(c.who) })...)
+		}
+	}
+	return found
+}
+
+func (c ovhCall) pick(items []*item, status attributes) (any, *refusal) {
+	for _, it := range items {
+		if it.id == c.PathValue("id") {
+			return inOVHForm(it, status), nil
+		}
+	}
+	return nil, notFound("object", c.PathValue("id"))
+}
+
+func inOVHForm(it *item, status attributes) attributes {
+	shown := attributes{"id": it.id, "name": it.fields.text("name")}
+	maps.Copy(shown, status)
+	return shown
+}
