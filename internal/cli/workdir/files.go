@@ -2,6 +2,8 @@ package workdir
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -54,14 +56,18 @@ func (d Dir) CheckFree(names ...string) error {
 	return nil
 }
 
-// Write writes a file, whether or not it exists.
+// Write writes a file whole or not at all, whether or not it exists.
 func (d Dir) Write(name string, content []byte) error { return d.WriteLike(name, content) }
 
-// WriteLike gives a new file only the permissions that all its models have: it may hold their passwords.
+// WriteLike gives the file only the permissions that all its models have: it may hold their passwords.
 func (d Dir) WriteLike(name string, content []byte, models ...string) error {
 	mode := os.ModePerm
 	if len(models) == 0 {
 		mode = 0o644
+	}
+	path := d.locate(name)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path, models = target, append(slices.Clone(models), name)
 	}
 	for _, model := range models {
 		info, err := os.Stat(d.locate(model))
@@ -70,7 +76,22 @@ func (d Dir) WriteLike(name string, content []byte, models ...string) error {
 		}
 		mode &= info.Mode()
 	}
-	return os.WriteFile(d.locate(name), content, mode)
+	return replaceFile(path, content, mode)
+}
+
+// replaceFile writes under a name that the CLI ignores, and renames the finished file.
+func replaceFile(path string, content []byte, mode os.FileMode) error {
+	draft := filepath.Join(filepath.Dir(path), ".holdfast-"+rand.Text())
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	_, err = file.Write(content)
+	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
 }
 
 // Rename moves a file.

@@ -43,14 +43,24 @@ func (d Dir) CLI() string {
 // Name is the CLI as a person would type it.
 func (d Dir) Name() string { return strings.TrimSuffix(filepath.Base(d.CLI()), ".exe") }
 
-// run passes the environment on whole. terraform-exec would drop TF_WORKSPACE, and read the wrong state.
-func (d Dir) run(ctx context.Context, args ...string) ([]byte, error) {
+// command passes the environment on whole. terraform-exec would drop TF_WORKSPACE, and read the wrong state.
+func (d Dir) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, d.CLI(), args...)
 	command.Dir = d.Path
-	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) } // so that it releases the state's lock
+	interruptOnce(command)
+	return command
+}
+
+func (d Dir) run(ctx context.Context, args ...string) ([]byte, error) {
+	return d.output(d.command(ctx, args...))
+}
+
+func (d Dir) output(command *exec.Cmd) ([]byte, error) {
 	output, err := command.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fmt.Errorf("`%s %s` failed:\n%s", d.Name(), args[0], bytes.TrimSpace(failure.Stderr))
+		return nil, fmt.Errorf("`%s %s` failed:\n%s", d.Name(), command.Args[1], bytes.TrimSpace(failure.Stderr))
+	} else if errors.Is(err, context.Canceled) {
+		return nil, cloud.Evidence(err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%w; install tofu or terraform, or name one with --cli", err)
 	}
@@ -65,8 +75,7 @@ func (d Dir) Plan(ctx context.Context, args []string) (*tfjson.Plan, error) {
 	}
 	defer os.RemoveAll(scratch)
 	saved := filepath.Join(scratch, "plan")
-	varFiles := cloud.Each(d.VarFiles, func(name string) string { return "-var-file=" + name })
-	if _, err := d.run(ctx, slices.Concat([]string{"plan", "-input=false", "-no-color", "-out=" + saved}, varFiles, args)...); err != nil {
+	if _, err := d.run(ctx, slices.Concat([]string{"plan", "-input=false", "-no-color", "-out=" + saved}, d.varFileArguments(), args)...); err != nil {
 		return nil, err
 	}
 	output, err := d.run(ctx, "show", "-json", saved)
@@ -77,21 +86,6 @@ func (d Dir) Plan(ctx context.Context, args []string) (*tfjson.Plan, error) {
 	return &plan, json.Unmarshal(output, &plan)
 }
 
-// State is the state's managed instances, from whatever back end holds it. A folder with no
-// configuration has none.
-func (d Dir) State(ctx context.Context) ([]Instance, error) {
-	entries, err := os.ReadDir(d.Path)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".json"); slices.Contains([]string{".tf", ".tofu", ".tfstate", ".terraform"}, filepath.Ext(name)) {
-			output, err := d.run(ctx, "state", "pull")
-			if err != nil || len(bytes.TrimSpace(output)) == 0 {
-				return nil, err
-			}
-			return ParseState(output)
-		}
-	}
-	return nil, nil
+func (d Dir) varFileArguments() []string {
+	return cloud.Each(d.VarFiles, func(name string) string { return "-var-file=" + name })
 }

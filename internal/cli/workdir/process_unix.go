@@ -1,0 +1,16 @@
+//go:build unix
+
+package workdir
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// interruptOnce has the CLI get exactly one interrupt, on which it saves its state and releases its lock; on a
+// second it would exit at once. A terminal signals a whole process group, so the CLI gets a group of its own.
+func interruptOnce(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+}
