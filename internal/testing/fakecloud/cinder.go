@@ -7,7 +7,7 @@ import (
 
 var cinder = dialect{
 	catalogType: "volumev3", catalogPath: "/v3/{project}", roots: []string{"/v3/{project}"}, version: "v3.0", word: computeFault,
-	collections: []*collection{volumes, volumeTypes},
+	collections: []*objectType{volumes, volumeTypes},
 	more:        func(f serviceFace) { f.handle(http.MethodPost, "volumes/{id}/metadata", http.StatusOK, mergeMetadata) },
 }
 
@@ -23,12 +23,12 @@ func mergeMetadata(c serviceCall) (attributes, *refusal) {
 	return attributes{"metadata": merged}, nil
 }
 
-var volumeTypes = &collection{
+var volumeTypes = &objectType{
 	path: "types", singular: "volume_type", plural: "volume_types", created: http.StatusOK, deleted: http.StatusAccepted,
 	missing: "Volume type %s could not be found.",
 }
 
-var volumes = &collection{
+var volumes = &objectType{
 	path: "volumes", singular: "volume", plural: "volumes", owner: "os-vol-tenant-attr:tenant_id", detailed: true,
 	created: http.StatusAccepted, deleted: http.StatusAccepted, missing: "Volume %s could not be found.", badMarker: "Marker %s could not be found.",
 	defaults: attributes{"status": "available", "name": nil, "description": nil, "volume_type": "classic", "metadata": attributes{}},

@@ -13,7 +13,7 @@ const (
 
 var nova = dialect{
 	catalogType: "compute", catalogPath: "/v2.1", roots: []string{"/v2.1"}, version: "v2.1", word: computeFault,
-	collections: []*collection{servers, serverInterfaces, volumeAttachments, keyPairs, serverGroups, flavors},
+	collections: []*objectType{servers, serverInterfaces, volumeAttachments, keyPairs, serverGroups, flavors},
 	more: func(f serviceFace) {
 		f.handle(http.MethodGet, "servers/{id}/os-instance-actions", http.StatusOK, serverActions)
 		f.handle(http.MethodGet, "servers/{id}/tags", http.StatusOK, func(c serviceCall) (attributes, *refusal) {
@@ -29,12 +29,12 @@ func computeFault(err *refusal) attributes {
 	return attributes{name[err.status]: attributes{"code": err.status, "message": err.Message}}
 }
 
-var flavors = &collection{
+var flavors = &objectType{
 	path: "flavors", singular: "flavor", plural: "flavors", detailed: true, created: http.StatusOK, deleted: http.StatusAccepted,
 	missing: "Flavor %s could not be found.", defaults: attributes{"vcpus": 1, "ram": 64, "disk": 1},
 }
 
-var keyPairs = &collection{
+var keyPairs = &objectType{
 	path: "os-keypairs", singular: "keypair", plural: "keypairs", key: "name", created: http.StatusOK, deleted: http.StatusAccepted,
 	missing: "Keypair %s not found for user", defaults: attributes{"id": 1},
 	save: func(_ serviceCall, it *item) *refusal {
@@ -43,12 +43,12 @@ var keyPairs = &collection{
 	},
 }
 
-var serverGroups = &collection{
+var serverGroups = &objectType{
 	path: "os-server-groups", singular: "server_group", plural: "server_groups", created: http.StatusOK, deleted: http.StatusNoContent,
 	missing: "Instance group %s could not be found.",
 }
 
-var servers = &collection{
+var servers = &objectType{
 	path: "servers", singular: "server", plural: "servers", owner: "tenant_id", detailed: true, created: http.StatusAccepted, deleted: http.StatusNoContent,
 	missing: "Instance %s could not be found.", badMarker: "marker [%s] not found", keepsDeleted: true,
 	defaults: attributes{"status": "ACTIVE", "OS-EXT-STS:task_state": nil, "locked": false, "description": nil, "tags": []string{}},

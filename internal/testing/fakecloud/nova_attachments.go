@@ -2,7 +2,7 @@ package fakecloud
 
 import "net/http"
 
-var serverInterfaces = &collection{
+var serverInterfaces = &objectType{
 	path: interfacesPath, within: servers, singular: "interfaceAttachment", plural: "interfaceAttachments", key: "port_id",
 	created: http.StatusOK, deleted: http.StatusAccepted, missing: "Port id %s could not be found.", save: plugInterface,
 	// Nova deletes the ports that it made, and gives the others back.
@@ -39,7 +39,7 @@ func (d *database) dropDeadInterfaces(r *region) {
 	}
 }
 
-var volumeAttachments = &collection{
+var volumeAttachments = &objectType{
 	path: attachmentsPath, within: servers, singular: "volumeAttachment", plural: "volumeAttachments",
 	created: http.StatusOK, deleted: http.StatusAccepted, missing: "Instance is not attached to volume %s",
 	save: func(c serviceCall, it *item) *refusal {

@@ -13,7 +13,7 @@ var octavia = dialect{
 		}
 		return attributes{"faultcode": "Client", "faultstring": err.Message, "debuginfo": nil}
 	},
-	collections: []*collection{
+	collections: []*objectType{
 		loadBalancers, balancerPools, l7Policies,
 		balancerPart("lbaas/listeners", nil, "listener", "listeners", "Listener"),
 		balancerPart("lbaas/pools/{parent}/members", balancerPools, "member", "members", "Member"),
@@ -25,15 +25,15 @@ var octavia = dialect{
 var (
 	balancerPools = balancerPart("lbaas/pools", nil, "pool", "pools", "Pool")
 	l7Policies    = balancerPart("lbaas/l7policies", nil, "l7policy", "l7policies", "L7 Policy")
-	loadBalancers = func() *collection {
+	loadBalancers = func() *objectType {
 		of := balancerPart("lbaas/loadbalancers", nil, "loadbalancer", "loadbalancers", "Load Balancer")
 		of.keepsDeleted, of.save, of.release = true, allocateVIP, releaseVIP
 		return of
 	}()
 )
 
-func balancerPart(path string, within *collection, singular, plural, noun string) *collection {
-	return &collection{
+func balancerPart(path string, within *objectType, singular, plural, noun string) *objectType {
+	return &objectType{
 		path: path, within: within, singular: singular, plural: plural, owner: "project_id", created: http.StatusCreated, deleted: http.StatusNoContent,
 		missing: noun + " %s not found.", badMarker: "Supplied pagination marker '%s' is not valid.", forbidsOthers: true,
 		defaults: attributes{"provisioning_status": "ACTIVE", "admin_state_up": true, "name": "", "description": "", "tags": []string{}},

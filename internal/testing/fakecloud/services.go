@@ -28,7 +28,7 @@ type dialect struct {
 	version string
 	// word puts a refusal into the service's own form.
 	word        func(*refusal) attributes
-	collections []*collection
+	collections []*objectType
 	// more adds the routes that are no collection's.
 	more func(f serviceFace)
 }

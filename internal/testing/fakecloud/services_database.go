@@ -10,11 +10,11 @@ import (
 	"github.com/google/uuid"
 )
 
-// collection is one type of object in a neighbour.
-type collection struct {
+// objectType is one type of object in a neighbour.
+type objectType struct {
 	// path has {parent} in it if the objects are nested in those of within.
 	path   string
-	within *collection
+	within *objectType
 	// singular wraps one object, unless it is empty, and plural a list.
 	singular, plural string
 	// key and owner are the attributes with the object's ID, by default "id", and its project's.
@@ -38,7 +38,7 @@ type collection struct {
 
 // item is one object. One without a project is public.
 type item struct {
-	of                  *collection
+	of                  *objectType
 	id, parent, project string
 	// needs are the IDs of the objects that it is deleted with, besides its parent.
 	needs   []string
@@ -67,7 +67,7 @@ func stockedDatabase() *database {
 	return d
 }
 
-func (d *database) publish(of *collection, name string) {
+func (d *database) publish(of *objectType, name string) {
 	d.items = append(d.items, &item{of: of, id: uuid.NewString(), fields: attributes{"name": name}})
 }
 
@@ -82,7 +82,7 @@ func (d *database) living(path string, match func(*item) bool) []*item {
 	return found
 }
 
-func (c serviceCall) findParent(of *collection, id string) (*item, *refusal) {
+func (c serviceCall) findParent(of *objectType, id string) (*item, *refusal) {
 	if of.within == nil {
 		return nil, nil
 	}
@@ -96,7 +96,7 @@ func (c serviceCall) findParent(of *collection, id string) (*item, *refusal) {
 // aboutParent marks a refusal that arose on the way to a nested object.
 const aboutParent = "parent"
 
-func (c serviceCall) find(of *collection, parent, id string) (*item, *refusal) {
+func (c serviceCall) find(of *objectType, parent, id string) (*item, *refusal) {
 	if _, err := c.findParent(of, parent); err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (c serviceCall) find(of *collection, parent, id string) (*item, *refusal) {
 	return nil, refuse(http.StatusNotFound, of.missingType, of.missing, id)
 }
 
-func (c serviceCall) create(of *collection, parent string, given attributes) (*item, *refusal) {
+func (c serviceCall) create(of *objectType, parent string, given attributes) (*item, *refusal) {
 	if _, err := c.findParent(of, parent); err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (f serviceFace) handle(method, path string, status int, answer func(service
 	}
 }
 
-func (f serviceFace) serve(of *collection) {
+func (f serviceFace) serve(of *objectType) {
 	reply := func(c serviceCall, found *item, err *refusal) (attributes, *refusal) {
 		if err != nil {
 			return nil, err
@@ -124,7 +124,7 @@ func (f serviceFace) serve(of *collection) {
 }
 
 // page lists in the order of creation.
-func (of *collection) page(c serviceCall) (attributes, *refusal) {
+func (of *objectType) page(c serviceCall) (attributes, *refusal) {
 	if _, err := c.findParent(of, c.PathValue("parent")); err != nil {
 		return nil, err
 	}

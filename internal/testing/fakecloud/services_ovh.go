@@ -21,7 +21,7 @@ func (f ovhFace) neighbourRoutes() {
 	})
 }
 
-func (f ovhFace) regionalReads(path string, of *collection, status attributes) {
+func (f ovhFace) regionalReads(path string, of *objectType, status attributes) {
 	own := func(c ovhCall) []*item {
 		return c.databases[c.region.name].living(of.path, func(it *item) bool { return it.visibleTo(c.who) })
 	}
@@ -32,7 +32,7 @@ func (f ovhFace) regionalReads(path string, of *collection, status attributes) {
 }
 
 // kubernetes is project-wide, and leaves out what a hidden region holds.
-func (c ovhCall) kubernetes(of *collection, parent string) (found []*item) {
+func (c ovhCall) kubernetes(of *objectType, parent string) (found []*item) {
 	for _, region := range c.options.Regions {
 		if !c.ovh.outages[region].Hidden {
 			found = append(found, c.databases[region].living(of.path, func(it *item) bool { return it.parent == parent && it.visibleTo(c.who) })...)
