@@ -1,0 +1,69 @@
+// Package inprocess stands in for the CLI. It evaluates real HCL, and speaks the plugin protocol to the provider
+// within the test's own process, in the order and with the checks of tofu and terraform. On the fake cloud the
+// clock is simulated, so every wait has its real length and costs nothing.
+//
+// It has one provider configuration, no modules and, like OpenTofu, no resource identities. Whatever else it
+// lacks is an error. A story about the CLI's own behaviour belongs in test/e2e.
+package inprocess
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"terraform-provider-holdfast/internal/testing/fakecloud"
+	"terraform-provider-holdfast/internal/testing/testbed"
+)
+
+// Cloud is a [testbed.Cloud] whose workspaces need no CLI.
+type Cloud struct {
+	*testbed.Cloud
+	t testing.TB
+}
+
+// Story is the body of a test. On a simulated clock it cannot call t.Run or t.Parallel.
+type Story func(t *testing.T, c *Cloud)
+
+// Neutron runs a story on the real services if they are running, and else on a fake cloud with the same regions.
+func Neutron(t *testing.T, story Story) {
+	t.Helper()
+	if !testbed.Real() {
+		Fake(t, fakecloud.Options{Regions: []string{testbed.GRA, testbed.SBG}}, story)
+		return
+	}
+	t.Parallel()
+	story(t, On(t, testbed.Neutron(t)))
+}
+
+// OVH runs a story on the stand-in for OVHcloud, through its own API.
+func OVH(t *testing.T, story Story) {
+	t.Helper()
+	Fake(t, fakecloud.Options{Regions: []string{testbed.GRA, testbed.SBG, testbed.WAW}, OVH: true}, func(t *testing.T, c *Cloud) {
+		story(t, On(t, c.Validated().Through(true)))
+	})
+}
+
+// Fake runs a story on a new fake cloud and a simulated clock, beside the other tests.
+func Fake(t *testing.T, options fakecloud.Options, story Story) {
+	t.Helper()
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		defer time.Sleep(time.Hour) // for the requests that are still under way
+		story(t, On(t, testbed.InMemory(t, options)))
+	})
+}
+
+// On gives workspaces to a cloud that the caller has set up.
+func On(t testing.TB, c *testbed.Cloud) *Cloud { return &Cloud{c, t} }
+
+// Partner is another project.
+func (c *Cloud) Partner() *Cloud { return On(c.t, c.Cloud.Partner()) }
+
+// Admin is an admin who works in the same project.
+func (c *Cloud) Admin() *Cloud { return On(c.t, c.Cloud.Admin()) }
+
+// Through is the same cloud and proxy through OVHcloud's API, or through Neutron.
+func (c *Cloud) Through(ovh bool) *Cloud { return On(c.t, c.Cloud.Through(ovh)) }
+
+// Fork is the same project through a proxy of its own.
+func (c *Cloud) Fork() *Cloud { return On(c.t, c.ForkInMemory(c.t)) }
