@@ -1,5 +1,7 @@
 package cloud
 
+import "strings"
+
 // The kinds of the other services. Holdfast manages none of them: it proves them present or gone, and
 // `holdfast cleanup` deletes some. Where an object is nested in another, its ID in a [Ref] is "parent/child".
 const (
@@ -29,7 +31,21 @@ const (
 	KindCluster         Kind = "cluster"
 	KindClusterTemplate Kind = "cluster_template"
 	KindNodePool        Kind = "node_pool" // cluster/pool; Magnum calls it a node group
+
+	// KindRecord is the row that a service keeps of a server, load balancer or zone for a while after it is deleted.
+	KindRecord Kind = "record"
 )
+
+// RecordOf is the strongest landmark for an object, if its service keeps one. Only the database that held the
+// object has it, and it outlives the object, so it can prove even a project's last one deleted.
+func RecordOf(object Ref) (record Ref, kept bool) {
+	switch object.Kind {
+	case KindServer, KindVolumeAttachment, KindInterfaceAttachment, KindLoadBalancer, KindZone, KindRecordSet:
+		id, _, _ := strings.Cut(object.ID, "/")
+		return Ref{Kind: KindRecord, ID: id}, true
+	}
+	return Ref{}, false
+}
 
 // Server is a virtual machine, which some APIs call an instance. Its ports have its ID as their device ID.
 type Server struct {

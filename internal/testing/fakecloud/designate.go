@@ -8,11 +8,11 @@ var designate = dialect{
 	word: func(err *refusal) attributes { return attributes{"code": err.status, "type": err.Type} },
 	collections: []*objectType{zones, {
 		path: "zones/{parent}/recordsets", within: zones, plural: "recordsets", owner: "project_id", created: http.StatusAccepted, deleted: http.StatusAccepted,
-		missingType: "recordset_not_found", defaults: attributes{"status": "ACTIVE"},
+		missingType: "recordset_not_found", showsDeleted: true, defaults: attributes{"status": "ACTIVE"},
 	}},
 }
 
 var zones = &objectType{
 	path: "zones", plural: "zones", owner: "project_id", created: http.StatusAccepted, deleted: http.StatusAccepted,
-	missingType: "zone_not_found", defaults: attributes{"status": "ACTIVE"},
+	missingType: "zone_not_found", showsDeleted: true, keepsDeleted: true, defaults: attributes{"status": "ACTIVE"},
 }

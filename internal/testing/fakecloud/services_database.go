@@ -27,6 +27,8 @@ type objectType struct {
 	detailed bool
 	// keepsDeleted ones take a deleted object as the marker of a page.
 	keepsDeleted bool
+	// showsDeleted ones answer a delete with the object.
+	showsDeleted bool
 	// forbidsOthers ones answer 403 about another project's object, where the rest deny that it exists.
 	forbidsOthers bool
 	defaults      attributes

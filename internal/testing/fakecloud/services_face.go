@@ -119,7 +119,10 @@ func (f serviceFace) serve(of *objectType) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, c.delete(found)
+		if err = c.delete(found); err == nil && of.showsDeleted {
+			return c.show(found), nil
+		}
+		return nil, err
 	})
 }
 
@@ -133,7 +136,7 @@ func (of *objectType) page(c serviceCall) (attributes, *refusal) {
 	if marker := query.Get("marker"); marker != "" {
 		at := slices.IndexFunc(rest, func(it *item) bool { return it.of == of && it.id == marker && (!it.deleted || of.keepsDeleted) })
 		if at < 0 {
-			return nil, refuse(http.StatusBadRequest, "", of.badMarker, marker)
+			return nil, refuse(http.StatusBadRequest, "marker_not_found", of.badMarker, marker)
 		}
 		rest = rest[at+1:]
 	}

@@ -71,7 +71,7 @@ type Proxy struct {
 
 // InMemory is a proxy that is reached through its RoundTrip alone.
 func InMemory(upstream Upstream) *Proxy {
-	return &Proxy{URL: "http://cloud.invalid", upstream: upstream, catalog: map[Endpoint]string{}, close: func() {}}
+	return &Proxy{URL: "http://cloud.invalid", refusing: "http://refusing.invalid", upstream: upstream, catalog: map[Endpoint]string{}, close: func() {}}
 }
 
 // Listen serves on a free port of the loopback interface.
