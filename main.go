@@ -22,7 +22,7 @@ func main() {
 		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 		os.Exit(cli.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	if err := holdfast.Serve(); err != nil {
+	if err := holdfast.Serve(false); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

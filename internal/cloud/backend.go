@@ -47,7 +47,13 @@ type Limited[T Object] interface {
 	CanUpdate(current, change T) error
 }
 
-// Tokenless is a store that cannot find a new object by a token in its description.
+// Offering is a store whose regions differ in what they can do. It may ask the cloud.
+type Offering[T Object] interface {
+	// Offers returns an [Unsupported] error if the region lacks what a create or a change needs.
+	Offers(ctx context.Context, region string, asked T) error
+}
+
+// Tokenless is a store that finds a new object by its natural key rather than by a token, where it has one.
 type Tokenless[T Object] interface {
 	// WithNaturalKey completes a spec so that at most one object can ever match it.
 	WithNaturalKey(ctx context.Context, spec T) (T, error)
@@ -59,6 +65,8 @@ type Traits struct {
 	Name string
 	// Eventual is set if a write returns before its effect shows, so that reads can lag.
 	Eventual bool
+	// DefaultExternalNetwork is the name of the external network that the API uses when none is named, if it has one.
+	DefaultExternalNetwork string
 	// Workaround tells users how to get what this API lacks.
 	Workaround string
 }
@@ -67,15 +75,12 @@ type Traits struct {
 type Backend interface {
 	Traits() Traits
 	Stores() []AnyStore
-	// Project is the credentials' project. The first call signs in.
-	Project(ctx context.Context) (string, error)
+	// Project is the credentials' project in a region, which may have a Keystone of its own. The first call signs in.
+	Project(ctx context.Context, region string) (string, error)
 	// Regions are those that the API lists now. An outage can shorten the list.
 	Regions(ctx context.Context) ([]string, error)
-	// Landmarks are long-lived objects in the region's database, the strongest first.
-	// A region that cannot show that it serves the project gives an error.
-	Landmarks(ctx context.Context, region string) ([]Ref, error)
-	// See returns nil if the region shows the landmark right now.
-	See(ctx context.Context, region string, landmark Ref) error
+	// Service is false for a service that this API cannot be asked about.
+	Service(name Service) (ServiceAPI, bool)
 	// Running reports whether the operation in [Error.Operation] has yet to end.
 	Running(ctx context.Context, operation string) (bool, error)
 }
@@ -88,7 +93,7 @@ func StoreOf[T Object](backend Backend) (Store[T], error) {
 		}
 	}
 	traits := backend.Traits()
-	return nil, &Error{Class: Unsupported, Cause: traits.Name + " has no " + KindOf[T]().Noun() + "s", Detail: traits.Workaround}
+	return nil, &Error{Class: Unsupported, Cause: traits.Name + " has no " + KindOf[T]().Plural().Noun(), Detail: traits.Workaround}
 }
 
 // Supports reports whether the back end has a store for the kind.

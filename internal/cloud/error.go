@@ -51,6 +51,7 @@ const (
 type Error struct {
 	Class   Class
 	Outcome Outcome
+	Reason  Reason
 	// Cause is short and free of IDs, so that the warnings of one outage fold into one.
 	Cause string
 	// Detail has the cloud's own words and, once it is [Error.WithNextStep], the next step.
@@ -59,6 +60,10 @@ type Error struct {
 	Attribute string
 	// Operation is the cloud's handle on a write that is still running.
 	Operation string
+	// Denied is the object that a [NotFound] is about, if the back end names it.
+	Denied Ref
+	// Revision is that of the parent in a [Detached], if it has one.
+	Revision Opt[int64]
 
 	hasNextStep bool
 }
@@ -150,4 +155,11 @@ func Unsent(err error) error {
 		return nil
 	}
 	return Evidence(err).WithOutcome(NotSent)
+}
+
+// AtRevision records the revision of the parent that lacks the object.
+func (e *Error) AtRevision(revision Opt[int64]) *Error {
+	changed := *e
+	changed.Revision = revision
+	return &changed
 }

@@ -117,5 +117,8 @@ type Share struct {
 // Kind implements [Object].
 func (Share) Kind() Kind { return KindShare }
 
+// Extension implements [Object].
+func (Share) Extension() Extension { return "rbac-policies" }
+
 // Parent implements [Object].
 func (s Share) Parent() Ref { return Ref{KindNetwork, s.NetworkID} }

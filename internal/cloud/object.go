@@ -16,6 +16,14 @@ func (k Kind) Noun() string {
 	return strings.NewReplacer("_ip", " IP", "_", " ").Replace(string(k))
 }
 
+// Plural is the kind's name in the plural.
+func (k Kind) Plural() Kind {
+	if stem, endsInY := strings.CutSuffix(string(k), "y"); endsInY {
+		return Kind(stem + "ies")
+	}
+	return Kind(strings.TrimSuffix(string(k), "s") + "s")
+}
+
 // Ref points to an object within a region.
 type Ref struct {
 	Kind Kind   `json:"kind"`
@@ -34,6 +42,9 @@ type Object interface {
 	Key() string
 	// Parent is the object that this one cannot outlive, if there is one.
 	Parent() Ref
+	Service() Service
+	// Extension is what the service needs in order to have the kind at all, if anything.
+	Extension() Extension
 	Base() Meta
 }
 
@@ -46,6 +57,10 @@ type Meta struct {
 	Description Opt[string]
 	Tags        Opt[[]string]
 	Created     time.Time
+	// Revision rises with each change of the object, or of the one that it is read off.
+	Revision Opt[int64]
+	// New is set on an object that has just been created, and that no other writer can know yet.
+	New bool
 	// Building is set while the object cannot be used yet.
 	Building bool
 }
@@ -55,6 +70,12 @@ func (m Meta) Key() string { return m.ID }
 
 // Parent is none.
 func (Meta) Parent() Ref { return Ref{} }
+
+// Service is the network service.
+func (Meta) Service() Service { return ServiceNetwork }
+
+// Extension is none.
+func (Meta) Extension() Extension { return "" }
 
 // Base returns m, for code that handles every kind.
 func (m Meta) Base() Meta { return m }

@@ -27,6 +27,9 @@ type Router struct {
 // Kind implements [Object].
 func (Router) Kind() Kind { return KindRouter }
 
+// Extension implements [Object].
+func (Router) Extension() Extension { return "router" }
+
 // Interface attaches a subnet to a router. Its ID is its port's, which IPv6 subnets can share.
 type Interface struct {
 	Meta
@@ -40,6 +43,9 @@ type Interface struct {
 
 // Kind implements [Object].
 func (Interface) Kind() Kind { return KindInterface }
+
+// Extension implements [Object].
+func (Interface) Extension() Extension { return "router" }
 
 // Key implements [Object].
 func (i Interface) Key() string { return i.RouterID + "/" + i.SubnetID }
@@ -56,6 +62,9 @@ type Route struct {
 
 // Kind implements [Object].
 func (Route) Kind() Kind { return KindRoute }
+
+// Extension implements [Object].
+func (Route) Extension() Extension { return "extraroute-atomic" }
 
 // Key implements [Object].
 func (r Route) Key() string {
@@ -81,6 +90,9 @@ type FloatingIP struct {
 // Kind implements [Object].
 func (FloatingIP) Kind() Kind { return KindFloatingIP }
 
+// Extension implements [Object].
+func (FloatingIP) Extension() Extension { return "router" }
+
 // Association binds a floating IP to a port. Its ID is the floating IP's.
 type Association struct {
 	Meta
@@ -91,6 +103,9 @@ type Association struct {
 
 // Kind implements [Object].
 func (Association) Kind() Kind { return KindAssociation }
+
+// Extension implements [Object].
+func (Association) Extension() Extension { return "router" }
 
 // Parent implements [Object].
 func (a Association) Parent() Ref { return Ref{KindFloatingIP, a.ID} }

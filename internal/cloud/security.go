@@ -30,6 +30,9 @@ type SecurityGroup struct {
 // Kind implements [Object].
 func (SecurityGroup) Kind() Kind { return KindSecurityGroup }
 
+// Extension implements [Object].
+func (SecurityGroup) Extension() Extension { return "security-group" }
+
 // The spellings of "no restriction" in a rule that a store returns.
 const (
 	AnyProtocol = "any"
@@ -56,6 +59,9 @@ type Rule struct {
 
 // Kind implements [Object].
 func (Rule) Kind() Kind { return KindRule }
+
+// Extension implements [Object].
+func (Rule) Extension() Extension { return "security-group" }
 
 // Parent implements [Object].
 func (r Rule) Parent() Ref { return Ref{KindSecurityGroup, r.GroupID} }

@@ -36,6 +36,16 @@ func (t *Table[K, V]) Get(ctx context.Context, key K, fetch func(context.Context
 	}
 }
 
+// Peek returns the value if a fetch has succeeded, and starts none.
+func (t *Table[K, V]) Peek(key K) (value V, fetched bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if e := t.entries[key]; e != nil && !e.ended.IsZero() && e.err == nil {
+		return e.value, true
+	}
+	return value, false
+}
+
 // Start fetches ahead of need.
 func (t *Table[K, V]) Start(ctx context.Context, key K, fetch func(context.Context) (V, error)) {
 	t.start(ctx, key, fetch)

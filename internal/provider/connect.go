@@ -4,30 +4,34 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"terraform-provider-holdfast/internal/backend/openstack"
 	"terraform-provider-holdfast/internal/backend/openstack/config"
-	"terraform-provider-holdfast/internal/backend/openstack/neutron"
 	"terraform-provider-holdfast/internal/backend/ovh"
 	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/view"
+	"terraform-provider-holdfast/internal/retry"
 )
 
 // Connect turns a provider block into a session, without any request. The holdfast command uses it too.
 func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	onOutage, outageErr := p.choice(block, "on_outage", "hold", "fail")
 	api, apiErr := p.choice(block, "api", "openstack", "ovh")
-	timeouts, timeoutsErr := p.timeouts(block)
+	outageTimeout, timeoutErr := p.duration(block, "outage_timeout", retry.Default.Read(), time.Second)
+	readLag, lagErr := p.duration(block, "read_lag", retry.DefaultReadLag, 0)
 	defaults, defaultsErr := readDefaults(block)
-	if err := cmp.Or(outageErr, apiErr, timeoutsErr, defaultsErr); err != nil {
+	if err := cmp.Or(outageErr, apiErr, timeoutErr, lagErr, defaultsErr); err != nil {
 		return nil, err
 	}
+	timeouts := retry.Timeouts(outageTimeout)
 	env := &kind.Env{Strict: onOutage == "fail", Defaults: defaults}
 	// An unknown value must not fall back to the environment, which may name another project.
 	if env.Pending = slices.ContainsFunc([]string{"region", "api", "openstack", "ovh"}, func(name string) bool { return !field.Known(block[name]) }); env.Pending {
-		env.Session = view.NewSession(unconfigured{}, timeouts, block.Text("region"))
+		env.Session = view.NewSession(unconfigured{}, timeouts, readLag, block.Text("region"))
 		return env, nil
 	}
 	options := transport.Options{Timeouts: timeouts, UserAgent: "terraform-provider-holdfast/" + p.Version, Network: p.Network, RequestsPerSecond: rateLimit(block)}
@@ -35,7 +39,7 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	env.Session = view.NewSession(backend, timeouts, region)
+	env.Session = view.NewSession(backend, timeouts, readLag, region)
 	return env, nil
 }
 
@@ -47,11 +51,11 @@ func (p *Provider) backend(block field.Values, api string, options transport.Opt
 		api = "openstack"
 	}
 	if api == "openstack" {
-		config, err := config.Load(settings, endpoints, p.Environ)
+		clouds, err := config.Load(settings, endpoints, p.Environ)
 		if err != nil {
 			return nil, "", err
 		}
-		return neutron.New(config, options), config.Region, nil
+		return openstack.New(clouds, options), clouds.Region, nil
 	}
 	config, err := ovh.Load(ovh.Settings("the provider block", field.Split(block["ovh"]).Text), p.getenv, p.OVHFiles)
 	if err == nil && config == nil {

@@ -28,7 +28,9 @@ func (*Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 			"on_outage": text("`hold`, the default, keeps unverified objects and warns. " +
 				"`fail` makes those warnings errors, for drift jobs. `HOLDFAST_ON_OUTAGE`"),
 			"outage_timeout": text("How long a region may stay silent before it counts as down; by default `15s`. " +
-				"All other waits scale with it. `HOLDFAST_OUTAGE_TIMEOUT`"),
+				"The waits for other objects scale with it. `HOLDFAST_OUTAGE_TIMEOUT`"),
+			"read_lag": text("How far the cloud's reads may lag behind its writes; by default `30s`. " +
+				"For that long after a write, a denial of the object is no proof. `HOLDFAST_READ_LAG`"),
 			"name_prefix": text("Goes in front of every managed object's name, and of a floating IP's description."),
 			"default_tags": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType, MarkdownDescription: "Go on every managed object that can carry tags.",
@@ -84,7 +86,7 @@ func openStackSchema() map[string]schema.Attribute {
 		"insecure":                      schema.BoolAttribute{Optional: true, MarkdownDescription: "Turns certificate checks off."},
 		"endpoint_overrides": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType,
-			MarkdownDescription: "Neutron's URL by region, instead of the catalog's. `OS_NETWORK_ENDPOINT_OVERRIDE` sets the default region's.",
+			MarkdownDescription: "Neutron's URL by region, instead of the catalog's. `OS_NETWORK_ENDPOINT_OVERRIDE` sets that of `OS_REGION_NAME`.",
 		},
 	}
 }

@@ -3,8 +3,10 @@ package provider
 import (
 	"cmp"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -16,9 +18,14 @@ const (
 	logsOff = "off"
 )
 
-// Serve is the plugin, until the CLI ends it.
-func (p *Provider) Serve() error {
+// Serve is the plugin, until the CLI ends it. With forDebugger it prints how to point a CLI at this process.
+func (p *Provider) Serve(forDebugger bool) error {
 	debug.SetGCPercent(400) // the framework makes a great deal of short-lived garbage
+	if forDebugger {
+		return tf6server.Serve(address, p.server, tf6server.WithManagedDebug())
+	}
+	// A cancelled CI job signals the whole process group. The CLI then asks us to stop, and saves what we return.
+	signal.Ignore(syscall.SIGTERM)
 	if err := p.quietenSDK(); err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/retry"
 )
 
 func openStackSettings(block field.Values) (config.Settings, map[string]string) {
@@ -61,17 +60,16 @@ func (p *Provider) choice(block field.Values, name string, words ...string) (str
 	return word, nil
 }
 
-func (p *Provider) timeouts(block field.Values) (retry.Timeouts, error) {
-	const name = "outage_timeout"
+func (p *Provider) duration(block field.Values, name string, usual, least time.Duration) (time.Duration, error) {
 	text := p.setting(block, name)
 	if text == "" {
-		return retry.Default, nil
+		return usual, nil
 	}
 	duration, err := time.ParseDuration(text)
-	if err != nil || duration < time.Second || duration > time.Hour {
-		return 0, kind.Invalid(name, "%q is not a duration from 1s to 1h, such as 15s. It comes from the provider block or %s.", text, variableFor(name))
+	if err != nil || duration < least || duration > time.Hour {
+		return 0, kind.Invalid(name, "%q is not a duration from %s to 1h, such as %s. It comes from the provider block or %s.", text, least, usual, variableFor(name))
 	}
-	return retry.Timeouts(duration), nil
+	return duration, nil
 }
 
 func readDefaults(block field.Values) (kind.Defaults, error) {

@@ -12,12 +12,14 @@ type unconfigured struct{}
 var errUnconfigured = cloud.Fail(cloud.NoAnswer, "the provider block is not known yet",
 	"Its credentials or region depend on a value that only apply can tell.").WithOutcome(cloud.NotSent)
 
-func (unconfigured) Traits() cloud.Traits                          { return cloud.Traits{Name: "An unconfigured provider"} }
-func (unconfigured) Stores() []cloud.AnyStore                      { return nil }
-func (unconfigured) Project(context.Context) (string, error)       { return "", errUnconfigured }
-func (unconfigured) Regions(context.Context) ([]string, error)     { return nil, errUnconfigured }
-func (unconfigured) See(context.Context, string, cloud.Ref) error  { return errUnconfigured }
-func (unconfigured) Running(context.Context, string) (bool, error) { return false, errUnconfigured }
+func (unconfigured) Traits() cloud.Traits                            { return cloud.Traits{Name: "An unconfigured provider"} }
+func (unconfigured) Stores() []cloud.AnyStore                        { return nil }
+func (unconfigured) Service(cloud.Service) (cloud.ServiceAPI, bool)  { return unconfigured{}, true }
+func (unconfigured) Project(context.Context, string) (string, error) { return "", errUnconfigured }
+func (unconfigured) Regions(context.Context) ([]string, error)       { return nil, errUnconfigured }
+func (unconfigured) Running(context.Context, string) (bool, error)   { return false, errUnconfigured }
+func (unconfigured) See(context.Context, string, cloud.Ref) error    { return errUnconfigured }
+
 func (unconfigured) Landmarks(context.Context, string) ([]cloud.Ref, error) {
 	return nil, errUnconfigured
 }

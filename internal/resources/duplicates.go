@@ -45,7 +45,7 @@ func (e entry[T]) Duplicates(ctx context.Context, region *view.Region, planned f
 		return other.Base().ProjectID == project && !e.CloudOwned(other) && agrees(other) && tagged(other)
 	})
 	if err == nil && len(found) == 0 {
-		err = region.Serving(ctx)
+		err = region.Network().Serving(ctx)
 	}
 	objects, err := untyped(found, err)
 	return objects, identified, err

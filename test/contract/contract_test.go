@@ -56,7 +56,7 @@ func lives[T cloud.Object](t *testing.T, backend cloud.Backend, spec T) T {
 	Must(t, err)
 	object, err := store.Get(t.Context(), created)
 	Must(t, err)
-	project, err := backend.Project(t.Context())
+	project, err := backend.Project(t.Context(), GRA)
 	Must(t, err)
 	Equal(t, "place", []string{object.Key(), object.Base().Region, object.Base().ProjectID}, []string{created.Key(), GRA, project})
 	for _, query := range []cloud.Query{{}, {Parent: object.Parent().ID}} {
@@ -85,6 +85,7 @@ func renames[T cloud.Object](t *testing.T, backend cloud.Backend, object T) {
 	renamed, err := storeOf[T](t, backend).Get(t.Context(), object)
 	Must(t, err)
 	cloud.MetaOf(&object).Name = change.Base().Name
+	cloud.MetaOf(&object).Revision = renamed.Base().Revision
 	Equal(t, "the renamed "+object.Kind().Noun(), renamed, object)
 }
 
@@ -143,14 +144,14 @@ func TestEveryKind(t *testing.T) {
 
 func TestLandmarksBelongToOneRegion(t *testing.T) {
 	onBoth(t, func(t *testing.T, _ *Cloud, backend cloud.Backend) {
-		landmarks, err := backend.Landmarks(t.Context(), "gra11")
+		landmarks, err := network(backend).Landmarks(t.Context(), "gra11")
 		Must(t, err)
 		Equal(t, "the last landmark's kind", landmarks[len(landmarks)-1].Kind, cloud.KindNetwork)
 		for _, landmark := range landmarks {
-			Must(t, backend.See(t.Context(), GRA, landmark))
-			class(t, "a landmark in another region", backend.See(t.Context(), SBG, landmark), cloud.NotFound)
+			Must(t, network(backend).See(t.Context(), GRA, landmark))
+			class(t, "a landmark in another region", network(backend).See(t.Context(), SBG, landmark), cloud.NotFound)
 		}
-		_, err = backend.Landmarks(t.Context(), "NOWHERE")
+		_, err = network(backend).Landmarks(t.Context(), "NOWHERE")
 		class(t, "an unknown region", err, cloud.NoAnswer)
 		regions, err := backend.Regions(t.Context())
 		Must(t, err)
@@ -191,4 +192,9 @@ func TestParallelRequests(t *testing.T) {
 		Must(t, err)
 		Equal(t, "routers", len(listed), count)
 	})
+}
+
+func network(backend cloud.Backend) cloud.ServiceAPI {
+	service, _ := backend.Service(cloud.ServiceNetwork)
+	return service
 }

@@ -89,11 +89,11 @@ func TestCredentialsGiveTheProjectAndRegionThatTheOpenStackCommandGets(t *testin
 			}
 			env, err := (&provider.Provider{Environ: environ}).Connect(nil)
 			Must(t, err)
-			project, err := env.Session.Backend.Project(t.Context())
+			project, err := env.Session.Backend.Project(t.Context(), GRA)
 			Must(t, err)
 			ours := []string{project, env.Session.DefaultRegion}
 			Equal(t, "project and region", ours, []string{c.ProjectID, way.region})
-			_, err = env.Session.Backend.Landmarks(t.Context(), cmp.Or(way.region, GRA))
+			_, err = network(env.Session.Backend).Landmarks(t.Context(), cmp.Or(way.region, GRA))
 			Must(t, err)
 			if Real() {
 				Equal(t, "the openstack command's project and region", oracle(t, home, environ), ours)
@@ -135,10 +135,10 @@ func TestOIDCClientCredentials(t *testing.T) {
 		}
 	}})
 	oidc := strings.Fields("OS_PASSWORD= OS_AUTH_TYPE=v3oidcclientcredentials OS_IDENTITY_PROVIDER=corp OS_PROTOCOL=openid OS_CLIENT_ID=robot OS_DISCOVERY_ENDPOINT=" + c.URL + "/idp/discovery")
-	project, err := connect(t, c, append(oidc, "OS_CLIENT_SECRET=hush")...).Project(t.Context())
+	project, err := connect(t, c, append(oidc, "OS_CLIENT_SECRET=hush")...).Project(t.Context(), GRA)
 	Must(t, err)
 	Equal(t, "project", project, c.ProjectID)
-	_, err = connect(t, c, append(oidc, "OS_CLIENT_SECRET=wrong")...).Project(t.Context())
+	_, err = connect(t, c, append(oidc, "OS_CLIENT_SECRET=wrong")...).Project(t.Context(), GRA)
 	class(t, "a wrong secret", err, cloud.Denied)
 }
 
@@ -155,11 +155,11 @@ func TestPrivateCAAndClientCertificate(t *testing.T) {
 	Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	client := []string{"OS_AUTH_URL=" + server.URL, "OS_CERT=" + certificate, "OS_KEY=" + string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))}
 
-	_, err = connect(t, c, client...).Project(t.Context())
+	_, err = connect(t, c, client...).Project(t.Context(), GRA)
 	class(t, "an unknown CA", err, cloud.Denied)
 	Contains(t, err.Error(), "OS_CACERT")
 	for _, trust := range []string{"OS_CACERT=" + certificate, "OS_INSECURE=true"} {
-		_, err = connect(t, c, append(client, trust)...).Project(t.Context())
+		_, err = connect(t, c, append(client, trust)...).Project(t.Context(), GRA)
 		Must(t, err)
 	}
 }
@@ -167,13 +167,13 @@ func TestPrivateCAAndClientCertificate(t *testing.T) {
 func TestInterfaceAndEndpointOverride(t *testing.T) {
 	t.Parallel()
 	c := Neutron(t)
-	_, err := connect(t, c, "OS_ENDPOINT_TYPE=internalURL").Landmarks(t.Context(), GRA)
+	_, err := network(connect(t, c, "OS_ENDPOINT_TYPE=internalURL")).Landmarks(t.Context(), GRA)
 	Contains(t, cloud.Evidence(err).Error(), "no internal network endpoint")
 
 	direct := c.Fork(t)
 	backend := connect(t, c, "OS_NETWORK_ENDPOINT_OVERRIDE="+direct.URL+"/neutron/GRA11/v2.0/")
 	for _, region := range []string{GRA, SBG} {
-		_, err = backend.Landmarks(t.Context(), region)
+		_, err = network(backend).Landmarks(t.Context(), region)
 		Must(t, err)
 	}
 	Equal(t, "regions reached through the override", slices.Compact(cloud.Each(direct.Drain(), func(r faultproxy.Request) string { return r.Region })), []string{GRA})
@@ -187,13 +187,13 @@ func TestARegionThatReturnsToTheCatalogIsSeenAgain(t *testing.T) {
 		Must(t, err)
 		c.Unlist(GRA)
 		region := env.Session.Region(GRA)
-		class(t, "an unlisted region", region.Serving(t.Context()), cloud.NoAnswer)
+		class(t, "an unlisted region", region.Network().Serving(t.Context()), cloud.NoAnswer)
 		c.Heal()
 		c.Drain()
 		time.Sleep(29 * time.Second)
-		class(t, "the same, soon after", region.Serving(t.Context()), cloud.NoAnswer)
+		class(t, "the same, soon after", region.Network().Serving(t.Context()), cloud.NoAnswer)
 		Equal(t, "requests", c.Drain(), nil)
 		time.Sleep(time.Second)
-		Must(t, region.Serving(t.Context()))
+		Must(t, region.Network().Serving(t.Context()))
 	})
 }

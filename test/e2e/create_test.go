@@ -71,12 +71,12 @@ func TestAnObjectThatIsDeletedDuringItsCreate(t *testing.T) {
 func TestFaultsInTheInputAreReportedAsThat(t *testing.T) {
 	c := newCloud(t)
 	c.Add(faultproxy.Rule{Pattern: "POST /v2.0/routers", Fault: faultproxy.NeutronError(http.StatusConflict, "OverQuota", "Quota exceeded for resources: ['router'].")})
+	c.Workspace(`resource "holdfast_network" "n" { transparent_vlan = true }`).Plan().Fails("lacks Neutron's vlan-transparent extension", "`transparent_vlan`")
 	w := c.Workspace(smallNetwork + `
 		resource "holdfast_network" "emoji" { name = "party 🎉" }
-		resource "holdfast_network" "dns" { dns_domain = "example.com." }
 		resource "holdfast_network" "vlan" { vlan_id = 7 }
 		resource "holdfast_router" "quota" {}`)
-	w.Apply("-parallelism=1").Fails("four-byte character", "lacks Neutron's dns-integration extension", "may not set `vlan_id`", "over its quota")
+	w.Apply("-parallelism=1").Fails("four-byte character", "may not set `vlan_id`", "over its quota")
 	Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1, "subnets": 1})
 	Equal(t, "objects in the state", len(w.IDs()), 2)
 	Equal(t, "POSTs", len(Sent(c.Drain(), http.MethodPost, "routers")), 1)

@@ -51,7 +51,7 @@ func (b *Backend) authorize(ctx context.Context) (token *oauth2.Token, err error
 		b.token.Forget(memo.Only{}, func(current *oauth2.Token) bool { return !current.Valid() })
 		token, err = b.token.Get(ctx, memo.Only{}, b.fetchToken)
 	}
-	if err != nil && cloud.Evidence(err).Cause == transport.CauseUntrusted {
+	if cloud.HasReason(err, cloud.ReasonUntrusted) {
 		err = cloud.Fail(cloud.Denied, "the API's certificate is not trusted",
 			"%s Check the endpoint. Behind a proxy that inspects TLS, add its CA to the system's.", cloud.Evidence(err).Detail)
 	}

@@ -65,3 +65,8 @@ func (*Backend) Traits() cloud.Traits {
 
 // Stores implements [cloud.Backend].
 func (b *Backend) Stores() []cloud.AnyStore { return b.stores }
+
+// Service implements [cloud.Backend].
+func (b *Backend) Service(name cloud.Service) (cloud.ServiceAPI, bool) {
+	return b, name == cloud.ServiceNetwork
+}

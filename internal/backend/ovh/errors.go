@@ -11,9 +11,7 @@ import (
 )
 
 const (
-	statusExpired       = 460
-	causeUnknownProject = "it does not know the project"
-	causeNoFeature      = "the region lacks the feature"
+	statusExpired = 460
 )
 
 var inUseText = regexp.MustCompile(`(?i)have an IP allocation|in use|has device owner|still attached|is required by`)
@@ -43,7 +41,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 		}
 		return refusal
 	case says("This service does not exist"):
-		return fail(cloud.NoAnswer, causeUnknownProject)
+		return fail(cloud.NoAnswer, "it does not know the project").For(cloud.ReasonUnknownProject)
 	case says("invalid (or empty) URL") && strings.HasPrefix(r.path, "/v2/"):
 		return fail(cloud.Unsupported, "OVHcloud's API v2, which this needs, is not available").Adding(workaround)
 	case says("invalid (or empty) URL"):
@@ -53,7 +51,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	case says("Invalid region"):
 		return fail(cloud.NoAnswer, "OVHcloud calls it invalid")
 	case says("feature is not available"):
-		return fail(cloud.Unsupported, causeNoFeature).Adding("Choose a region that has it.")
+		return fail(cloud.Unsupported, "the region lacks the feature").For(cloud.ReasonMissingFeature).Adding("Choose a region that has it.")
 	case reply.Status == http.StatusNotFound && r.method != http.MethodPost:
 		return fail(cloud.NotFound, "OVHcloud does not find it")
 	case r.method == http.MethodGet:
@@ -63,7 +61,7 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	case says("ChecksumMismatch"), says("ResourceInInvalidState"), says("AlreadyBeingDeleted"):
 		return fail(cloud.NotReady, "another change is under way")
 	case says("already exists"), says("already activated"):
-		return fail(cloud.Exists, "it exists already")
+		return fail(cloud.Exists, "it exists already").For(cloud.ReasonTaken)
 	}
 	return fail(cloud.Invalid, "OVHcloud rejected the request").Adding("Change what its message names, then run this again.")
 }

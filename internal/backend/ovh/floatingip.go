@@ -54,7 +54,7 @@ func (s floatingIPStore) List(ctx context.Context, region string, query cloud.Qu
 	}
 	return described(ctx, s.Backend, p.floatingIPs(), query, func() ([]cloud.FloatingIP, error) {
 		bodies, err := getAll[wireFloatingIP](ctx, s.Backend, p.region("floatingip"))
-		if err != nil && cloud.Evidence(err).Cause == causeNoFeature { // a Local Zone
+		if cloud.HasReason(err, cloud.ReasonMissingFeature) { // a Local Zone
 			return nil, nil
 		}
 		return cloud.Each(bodies, func(body wireFloatingIP) cloud.FloatingIP { return body.object(p) }), unproven(err)

@@ -23,7 +23,7 @@ func route(prefix string, segments ...string) string {
 type place struct{ projectID, regionName string }
 
 func (b *Backend) place(ctx context.Context, region string) (place, error) {
-	project, err := b.Project(ctx)
+	project, err := b.Project(ctx, region)
 	return place{project, strings.ToUpper(strings.TrimSpace(region))}, cloud.Unsent(err)
 }
 

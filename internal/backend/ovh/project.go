@@ -10,7 +10,7 @@ import (
 )
 
 // Project implements [cloud.Backend]. If none is configured and the account has one, it is that.
-func (b *Backend) Project(ctx context.Context) (string, error) {
+func (b *Backend) Project(ctx context.Context, _ string) (string, error) {
 	return b.project.Get(ctx, memo.Only{}, func(ctx context.Context) (string, error) {
 		id := b.config.Project
 		if id == "" {
@@ -32,7 +32,7 @@ func (b *Backend) checkProject(ctx context.Context, id string) error {
 		Status string `json:"status"`
 	}](ctx, b, route("/cloud/project", id))
 	switch {
-	case err != nil && cloud.Evidence(err).Cause == causeUnknownProject:
+	case cloud.HasReason(err, cloud.ReasonUnknownProject):
 		return cloud.Fail(cloud.Denied, "OVHcloud does not know the project", "Project %s does not exist, or is not this account's. "+
 			"Check project_id and the endpoint. The credentials are from %s.", id, b.config.Source)
 	case err != nil:

@@ -57,13 +57,13 @@ func (b *Backend) servingNetworks(ctx context.Context, region string) ([]cloud.N
 
 func isPublic(network cloud.Network) bool { return network.External.Value }
 
-// Landmarks implements [cloud.Backend]: the public networks, which Neutron's API knows by the same UUIDs.
+// Landmarks implements [cloud.ServiceAPI]: the public networks, which Neutron's API knows by the same UUIDs.
 func (b *Backend) Landmarks(ctx context.Context, region string) ([]cloud.Ref, error) {
 	networks, err := b.servingNetworks(ctx, region)
 	return cloud.Each(cloud.Where(networks, isPublic), func(n cloud.Network) cloud.Ref { return cloud.Ref{Kind: cloud.KindNetwork, ID: n.ID} }), err
 }
 
-// See implements [cloud.Backend]. Only networks can be landmarks here.
+// See implements [cloud.ServiceAPI]. Only networks can be landmarks here.
 func (b *Backend) See(ctx context.Context, region string, landmark cloud.Ref) error {
 	unseen := cloud.Fail(cloud.NotFound, "the landmark is not listed", "")
 	if landmark.Kind != cloud.KindNetwork {

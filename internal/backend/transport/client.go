@@ -47,7 +47,26 @@ type Reply struct {
 // Do sends the request that build makes, anew for each attempt. A write is repeated only if the server
 // cannot have taken it. Any complete answer is a Reply; the error is a [*cloud.Error].
 func (c *Client) Do(ctx context.Context, method string, build func() (*http.Request, error)) (*Reply, error) {
+	throttle, deadline := retry.ThrottleOf(ctx), c.Timeouts.ThrottleDeadline(ctx)
+	if err := throttle.Wait(ctx, deadline); err != nil {
+		return nil, cloud.Unsent(err)
+	}
 	repeatable := c.Repeatable || method == http.MethodGet
+	for {
+		reply, err := c.repeat(ctx, repeatable, build)
+		pause := retryAfter(reply)
+		if pause <= 0 {
+			return reply, err
+		}
+		throttle.Pause(pause, Unusable("An earlier request", reply).Adding("It asked for a pause of %s. Run this again after that.", pause.Round(time.Second)))
+		if !worthRepeating(reply, nil, repeatable) || throttle.Wait(ctx, deadline) != nil {
+			return reply, nil
+		}
+	}
+}
+
+// repeat backs off through passing faults, until an answer says how long to wait.
+func (c *Client) repeat(ctx context.Context, repeatable bool, build func() (*http.Request, error)) (*Reply, error) {
 	limit := c.Timeouts.Write()
 	if repeatable {
 		limit = c.Timeouts.Read()
@@ -57,8 +76,7 @@ func (c *Client) Do(ctx context.Context, method string, build func() (*http.Requ
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	retriesEnd := time.Now().Add(c.Timeouts.Read())
-	pauses := c.Timeouts.Pauses()
+	retriesEnd, pauses := time.Now().Add(c.Timeouts.Read()), c.Timeouts.Pauses()
 	for failures := 0; ; {
 		request, err := build()
 		if err != nil {
@@ -68,14 +86,12 @@ func (c *Client) Do(ctx context.Context, method string, build func() (*http.Requ
 		if err != nil && ctx.Err() != nil {
 			return nil, cloud.Evidence(ctx.Err())
 		}
-		throttled := err == nil && reply.Status == http.StatusTooManyRequests
-		if !throttled {
+		if err != nil || reply.Status != http.StatusTooManyRequests {
 			failures++
 		}
-		pause := max(pauses.NextBackOff(), retryAfter(reply))
-		again := throttled || worthRepeating(reply, err, repeatable)
-		if !again || failures == maxFailures || time.Until(retriesEnd) <= pause ||
-			retry.Sleep(bounded, pause) != nil || c.awaitTurn(bounded) != nil {
+		pause := pauses.NextBackOff()
+		if !worthRepeating(reply, err, repeatable) || retryAfter(reply) > 0 || failures == maxFailures || time.Until(retriesEnd) <= pause ||
+			retry.Sleep(bounded, pause) != nil || retry.ThrottleOf(ctx).Wait(bounded, retriesEnd) != nil || c.awaitTurn(bounded) != nil {
 			return reply, err
 		}
 	}
@@ -90,10 +106,10 @@ func (c *Client) awaitTurn(ctx context.Context) error {
 
 func worthRepeating(reply *Reply, err error, repeatable bool) bool {
 	if err == nil {
-		return repeatable && (reply.Status >= http.StatusInternalServerError || reply.Status == http.StatusRequestTimeout)
+		return reply.Status == http.StatusTooManyRequests || repeatable && (reply.Status >= http.StatusInternalServerError || reply.Status == http.StatusRequestTimeout)
 	}
 	evidence := cloud.Evidence(err)
-	if evidence.Cause == CauseUntrusted || evidence.Cause == causeTooLarge {
+	if evidence.Reason == cloud.ReasonUntrusted || evidence.Reason == cloud.ReasonTooLarge {
 		return false
 	}
 	return repeatable || evidence.Outcome == cloud.NotSent
@@ -104,6 +120,7 @@ func (c *Client) attempt(request *http.Request) (reply *Reply, err error) {
 	defer func() { logExchange(request, reply, err, time.Since(started)) }()
 
 	request, sent := traceSending(request)
+	request.Close = cloud.WantsOwnConnection(request.Context())
 	response, err := c.Base.RoundTrip(request)
 	if err != nil {
 		return nil, networkFailure(request, err, sent())
@@ -114,13 +131,13 @@ func (c *Client) attempt(request *http.Request) (reply *Reply, err error) {
 		return nil, networkFailure(request, err, true)
 	}
 	if len(body) > MaxReplyBytes {
-		return nil, cloud.Fail(cloud.NoAnswer, causeTooLarge, "%s answered with more than %d MiB.", describe(request), MaxReplyBytes>>20)
+		return nil, cloud.Fail(cloud.NoAnswer, "its answer is too large", "%s answered with more than %d MiB.", describe(request), MaxReplyBytes>>20).For(cloud.ReasonTooLarge)
 	}
 	return &Reply{Status: response.StatusCode, Header: response.Header, Body: body}, nil
 }
 
 func retryAfter(reply *Reply) time.Duration {
-	if reply == nil {
+	if reply == nil || reply.Status < http.StatusBadRequest {
 		return 0
 	}
 	header := reply.Header.Get("Retry-After")

@@ -15,18 +15,13 @@ import (
 	"terraform-provider-holdfast/internal/retry"
 )
 
-// CauseUntrusted is the cause of a failure to verify the server's certificate.
-const CauseUntrusted = "its certificate is not trusted"
-
-const causeTooLarge = "its answer is too large"
-
 func networkFailure(request *http.Request, err error, sent bool) *cloud.Error {
 	failure := cloud.Fail(cloud.NoAnswer, "the connection broke", "%s: %v.", describe(request), err).WithOutcome(cloud.Dropped)
 	if !sent {
 		failure.Cause = "it cannot be reached"
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		failure.Cause = CauseUntrusted
+		failure.Cause, failure.Reason = "its certificate is not trusted", cloud.ReasonUntrusted
 	} else if timeout, ok := errors.AsType[net.Error](err); errors.Is(err, context.DeadlineExceeded) || ok && timeout.Timeout() {
 		failure.Cause, failure.Outcome = "it does not answer in time", cloud.Running
 	} else if strings.Contains(err.Error(), "refused") {

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/datasource"
 	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/view"
 	"terraform-provider-holdfast/internal/resources"
 )
@@ -30,20 +31,19 @@ type Region = view.Answer[Snapshot]
 
 // Take snapshots the named regions, or all. marks is a filter on tags and the name prefix, and may be empty.
 func Take(ctx context.Context, session *view.Session, names []string, marks field.Values) ([]Region, error) {
-	project, err := session.Backend.Project(ctx)
-	if err != nil {
-		return nil, err
-	}
 	regions, err := session.RegionsOr(ctx, names)
 	if err != nil {
 		return nil, err
 	}
 	snapshots := view.AskServing(ctx, session, regions, func(region *view.Region) (s Snapshot, err error) {
-		s.Project, s.byRef = project, map[cloud.Ref]cloud.Object{}
+		s.byRef = map[cloud.Ref]cloud.Object{}
+		if s.Project, err = region.Project(ctx); err != nil {
+			return s, err
+		}
 		for _, entry := range resources.Kinds {
 			if cloud.Supports(session.Backend, entry.Kind()) {
 				objects, err := entry.Visible(ctx, region)
-				if err != nil {
+				if err != nil && !kind.IsAbsent(err) {
 					return Snapshot{}, err
 				}
 				slices.SortFunc(objects, byNameAndAge)

@@ -32,7 +32,7 @@ func Marked[L Lister](ctx context.Context, kinds []L, region *view.Region, marks
 			continue
 		}
 		objects, err := lister.Own(ctx, region, marks)
-		if err != nil {
+		if err != nil && !kind.IsAbsent(err) {
 			return nil, err
 		}
 		all = append(all, objects...)

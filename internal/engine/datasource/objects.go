@@ -34,7 +34,7 @@ func One[T cloud.Object](k *kind.Kind[T]) func() datasource.DataSource {
 
 // Many is a kind's plural data source.
 func Many[T cloud.Object](k *kind.Kind[T]) func() datasource.DataSource {
-	plural, ids := string(cloud.KindOf[T]())+"s", field.List(field.UUID)
+	plural, ids := string(cloud.KindOf[T]().Plural()), field.List(field.UUID)
 	objects := field.Type{Shape: field.ObjectsShape, Members: filter.Results(k).Attributes()}
 	results := []field.Attribute{
 		{Name: plural, Type: objects, Doc: "The matches, by name."},
@@ -42,8 +42,8 @@ func Many[T cloud.Object](k *kind.Kind[T]) func() datasource.DataSource {
 	}
 	arguments := []field.Attribute{{Name: allowEmpty, Type: field.Flag.Type,
 		Doc: "Whether finding nothing is fine. By default it is an error, because an empty list destroys whatever is built on it with `for_each`."}}
-	doc := fmt.Sprintf("Finds all %ss that match. In an outage it fails; it never gives a part of the list.", cloud.KindOf[T]().Noun())
-	return filtered(k, k.TypeName()+"s", doc, results, arguments,
+	doc := fmt.Sprintf("Finds all %s that match. In an outage it fails; it never gives a part of the list.", cloud.KindOf[T]().Plural().Noun())
+	return filtered(k, kind.TypeName(cloud.KindOf[T]().Plural()), doc, results, arguments,
 		func(ctx context.Context, region *view.Region, config field.Values) (field.Values, error) {
 			found, err := filter.All(ctx, k, region, field.Split(config[filter.Name]))
 			if err != nil {

@@ -47,7 +47,7 @@ func NoMatch(of cloud.Kind) *cloud.Error {
 func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.Region, filter field.Values,
 	list func(cloud.Query, func(T) bool) ([]T, error),
 ) ([]T, error) {
-	if err := region.KnownFault(); err != nil {
+	if err := region.Network().KnownFault(); err != nil {
 		return nil, err
 	}
 	filter, err := k.Resolve(ctx, region, filter)
@@ -74,7 +74,7 @@ func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.R
 		err = cloud.Fail(cloud.Unsupported, traits.Name+" shows no tags here", "`%s` cannot be used. %s", blind, traits.Workaround).About(Name)
 	}
 	if err == nil && len(found) == 0 {
-		err = region.Serving(ctx)
+		err = region.Network().Serving(ctx)
 	}
 	if err != nil {
 		return nil, err

@@ -74,3 +74,8 @@ func Blocking[T cloud.Object](ctx context.Context, region *view.Region, query cl
 func IDs[T cloud.Object](objects []T) []string {
 	return cloud.Each(objects, func(object T) string { return object.Base().ID })
 }
+
+// IsAbsent reports whether a list failed only because the region has no such kind of object.
+func IsAbsent(err error) bool {
+	return cloud.HasReason(err, cloud.ReasonMissingExtension) || cloud.HasReason(err, cloud.ReasonMissingFeature)
+}

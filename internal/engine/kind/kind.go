@@ -23,6 +23,8 @@ type Kind[T cloud.Object] struct {
 	Imports      []ImportFormat[T]
 	Moves        []Move[T]
 
+	// Upgrades turn the state of each earlier schema version into that of the next. Their count is the version.
+	Upgrades []Upgrade
 	// Lookup gives the kind data sources and a pinned lookup.
 	Lookup bool
 	// Criteria are the filters that are not attributes.
@@ -52,8 +54,12 @@ type Kind[T cloud.Object] struct {
 	// CheckPlan looks at a planned change to an existing object.
 	CheckPlan func(ctx context.Context, region *view.Region, prior, planned T) PlanWarning
 
+	// CheckReplace refuses a replacement that would fail half way. replaced is the key of the object that goes.
+	CheckReplace func(ctx context.Context, region *view.Region, replaced string, planned T) error
 	// Blockers keep the object from being deleted. UpdateBlockers are by default the same.
 	Blockers, UpdateBlockers Blockers[T]
+	// Cascades are the objects that the cloud would delete along with this one, and that are not its own.
+	Cascades func(ctx context.Context, region *view.Region, object T) ([]Dependent, error)
 	// Unblock removes the blockers that the user has allowed a delete to remove.
 	Unblock func(ctx context.Context, region *view.Region, object T) error
 	// CloudOwned reports an object that the cloud or another service manages, and that nobody should adopt.
@@ -65,6 +71,13 @@ type PlanWarning struct {
 	Summary, Detail string
 	// Replace has the object created anew.
 	Replace bool
+}
+
+// Dependent is an object that cannot outlive another.
+type Dependent struct {
+	cloud.Ref
+	// Description names it in a message.
+	Description string
 }
 
 // Criterion is a filter with a test of its own.

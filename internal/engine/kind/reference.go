@@ -47,7 +47,7 @@ func (t Target) Resolve(ctx context.Context, region *view.Region, spelling strin
 	case len(ids) == 1:
 		return ids[0], nil
 	}
-	if err := region.Serving(ctx); err != nil {
+	if err := region.Network().Serving(ctx); err != nil {
 		return "", err
 	}
 	return "", cloud.Fail(cloud.Invalid, fmt.Sprintf("%q has no match in %s", spelling, region.Name),

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // Create implements [resource.Resource].
@@ -33,7 +34,7 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 		s.report(&resp.Diagnostics, "create", err)
 		return
 	}
-	s.collection.MarkCreated(object)
+	s.region.Note(view.Created, cloud.RefOf(object))
 	spec := s.known
 	if s.known = object; err == nil {
 		object, err = m.finish(ctx, s, spec, race, resp)
@@ -42,6 +43,8 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 		s.record.NotKept = m.notKept(spec, object, &resp.Diagnostics)
 	}
 
+	s.recordWrite(object)
+	s.record.Landmarks, _ = s.service.ConfirmedLandmarks(view.Optional(ctx)) // without them, the next read records some
 	// From here on the object is in the state, tainted if there was an error.
 	state := m.applied(planned, object)
 	s.learnAliases(ctx, state)
@@ -66,9 +69,10 @@ func (m *managed[T]) prepare(ctx context.Context, planned field.Values) (*instan
 	if s.record.Project, err = region.Project(ctx); err != nil {
 		return s, err
 	}
-	if s.record.Landmarks, err = region.Landmarks(ctx); err != nil {
+	if err = s.service.StillSameDatabase(ctx); err != nil {
 		return s, err
 	}
+	s.record.Landmarks, _ = s.service.Landmarks(ctx) // for the search after a lost reply; they are fetched already
 	resolved, err := m.kind.Resolve(ctx, region, planned)
 	if err != nil {
 		return s, err
@@ -105,6 +109,7 @@ func (m *managed[T]) finish(ctx context.Context, s *instance[T], spec T, race ti
 	if len(lacking) == 0 {
 		return s.known, nil
 	}
+	cloud.MetaOf(&s.known).New = true
 	updated, err := s.send(ctx, s.known, s.known, m.pick(wanted, lacking), race, s.env.Session.Timeouts.Read())
 	if onlyToken && cloud.Is(err, cloud.NoAnswer) {
 		resp.Diagnostics.AddWarning("A create token is left in a description",
@@ -138,7 +143,7 @@ func (s *instance[T]) awaitReady(ctx context.Context) error {
 		return nil
 	}
 	timeouts := s.env.Session.Timeouts
-	return timeouts.Await(ctx, timeouts.LateCreate(), func() error {
+	return timeouts.Await(ctx, timeouts.LateCreate()+s.env.Session.ReadLag, func() error {
 		object, err := s.collection.Fetch(ctx, s.known)
 		if err != nil {
 			return err

@@ -23,12 +23,12 @@ func (m *managed[T]) ImportState(ctx context.Context, req resource.ImportStateRe
 	if kind.Report(&resp.Diagnostics, fmt.Sprintf("import %s %q", cloud.KindOf[T]().Noun(), text), err) {
 		return
 	}
-	s := m.instance(object, record{Adopted: true})
+	s := m.instance(object, record{Adopted: true, Revision: object.Base().Revision.Value})
 	if m.kind.Has(kind.Description) && !object.Base().Description.Set {
 		cloud.MetaOf(&object).Description = s.collection.DescriptionOf(ctx, object)
 	}
 	state := m.refreshed(nil, object)
-	s.recordLandmarks(ctx, object)
+	s.recordSighting(ctx, object)
 	s.learnAliases(ctx, state)
 	s.record.save(ctx, resp.Private, &resp.Diagnostics)
 	resp.State.Raw = state.Join(resp.State.Raw.Type())
@@ -45,15 +45,27 @@ func (b *base[T]) locate(ctx context.Context, text string) (T, error) {
 	for _, form := range b.kind.Imports {
 		if parts, ok := id.Match(form.Parts...); ok {
 			return b.search(ctx, id, form.Regional, func(region *view.Region) ([]T, error) {
+				if err := checkProject(ctx, region, id); err != nil {
+					return nil, err
+				}
 				found, err := form.Find(ctx, kind.Scope{Region: region, Prefix: b.env.Defaults.Prefix}, parts)
 				if err == nil && len(found) == 0 {
-					err = region.Serving(ctx)
+					err = region.Network().Serving(ctx)
 				}
 				return found, err
 			})
 		}
 	}
 	return none, b.malformed(errors.New("it has none of the accepted forms"))
+}
+
+func checkProject(ctx context.Context, region *view.Region, id importid.ID) error {
+	project, err := region.Project(ctx)
+	if err == nil && id.Project != "" && id.Project != project {
+		return cloud.Fail(cloud.Denied, "the credentials are for another project",
+			"The ID names project %s, and the credentials are for project %s. Sign in to the first, or correct the ID.", id.Project, project)
+	}
+	return err
 }
 
 func (b *base[T]) malformed(reason error) error {
@@ -67,19 +79,11 @@ func (b *base[T]) malformed(reason error) error {
 func (b *base[T]) search(ctx context.Context, id importid.ID, regional bool, find func(*view.Region) ([]T, error)) (T, error) {
 	var none T
 	session := b.env.Session
-	project, err := session.Backend.Project(ctx)
-	if err != nil {
-		return none, err
-	}
-	if id.Project != "" && id.Project != project {
-		return none, cloud.Fail(cloud.Denied, "the credentials are for another project",
-			"The ID names project %s, and the credentials are for project %s. Sign in to the first, or correct the ID.", id.Project, project)
-	}
 	var answers []view.Answer[[]T]
 	if first := cmp.Or(id.Region, session.DefaultRegion); first != "" {
 		answers = view.AskAll([]*view.Region{session.Region(first)}, find)
 	}
-	if id.Region == "" && (len(answers) == 0 || len(answers[0].Value) == 0) {
+	if id.Region == "" && (len(answers) == 0 || len(answers[0].Value) == 0 && !cloud.Is(answers[0].Err, cloud.Denied)) {
 		regions, err := session.AllRegions(ctx)
 		if err != nil {
 			return none, err
@@ -98,7 +102,7 @@ func soleAnswer[T cloud.Object](answers []view.Answer[[]T], regional bool) (T, e
 		case cloud.Is(answer.Err, cloud.NoAnswer):
 			silent = append(silent, answer.Region.Name)
 			reasons = append(reasons, fmt.Sprintf("\n  - %s: %v", answer.Region.Name, answer.Err))
-		case answer.Err != nil:
+		case answer.Err != nil && (len(answers) == 1 || !kind.IsAbsent(answer.Err)):
 			return none, answer.Err
 		default:
 			searched, found = append(searched, answer.Region.Name), append(found, answer.Value...)

@@ -2,7 +2,7 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
+	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/presence"
@@ -13,6 +13,7 @@ import (
 type instance[T cloud.Object] struct {
 	*base[T]
 	region     *view.Region
+	service    *view.Service
 	collection *view.Collection[T]
 	known      T
 	record     record
@@ -20,7 +21,9 @@ type instance[T cloud.Object] struct {
 
 func (b *base[T]) instance(known T, r record) *instance[T] {
 	region := b.env.Session.Region(known.Base().Region)
-	return &instance[T]{base: b, region: region, collection: view.Of[T](region), known: known, record: r}
+	collection := view.Of[T](region)
+	cloud.MetaOf(&known).Revision.Value = max(known.Base().Revision.Value, r.Revision)
+	return &instance[T]{base: b, region: region, service: collection.Service(), collection: collection, known: known, record: r}
 }
 
 // observe asks for the verdict, from what this process has already read if it can.
@@ -34,43 +37,63 @@ func (s *instance[T]) observeNow(ctx context.Context) (T, presence.Verdict) {
 }
 
 func (s *instance[T]) recorded() presence.Recorded {
-	recorded := presence.Recorded{
-		Project: s.record.Project, Owner: s.known.Base().ProjectID,
-		Landmarks: slices.Clone(s.record.Landmarks), Unrecorded: len(s.record.Landmarks) == 0,
-	}
+	recorded := presence.Recorded{Project: s.record.Project, Owner: s.known.Base().ProjectID, Landmarks: s.record.Landmarks, Written: s.record.Written}
 	if parent := s.known.Parent(); cloud.IsUUID(parent.ID) {
-		recorded.Landmarks = append(recorded.Landmarks, parent)
+		recorded.Relatives = []cloud.Ref{parent}
 	}
 	return recorded
 }
 
 func (s *instance[T]) judge(ctx context.Context, read func(context.Context, T) (T, error)) (object T, verdict presence.Verdict) {
-	recorded := s.recorded()
-	verdict = presence.Judge(ctx, s.region, recorded, func() (err error) {
+	verdict = presence.Judge(ctx, s.service, s.recorded(), func(ctx context.Context) (err error) {
 		if request, unresolved := pendingOf(s.known); unresolved {
 			object, err = s.resolve(ctx, request)
-		} else {
-			object, err = read(ctx, s.known)
-			read = s.collection.Fetch
+			return err
 		}
-		return err
+		object, err = read(ctx, s.known)
+		read = s.collection.Fetch
+		return s.unlessOlder(object, err)
 	})
-	if verdict.State == presence.Unverified && verdict.Reason.Cause == presence.CauseNoLandmark && !recorded.Unrecorded {
-		s.region.MarkWrongDatabase(verdict.Reason)
+	if verdict.State == presence.Unverified && verdict.Reason.Reason == cloud.ReasonNoLandmark && len(s.record.Landmarks) > 0 {
+		s.service.MarkWrongDatabase(verdict.Reason)
 	}
 	return object, verdict
 }
 
-// recordLandmarks records what a later proof of deletion needs. The object has just been seen.
-func (s *instance[T]) recordLandmarks(ctx context.Context, object T) {
+func (s *instance[T]) unlessOlder(object T, err error) error {
+	switch {
+	case err != nil:
+		return presence.NotOlder(s.record.Revision, cloud.Evidence(err).Revision, err)
+	case object.Base().ID == s.known.Base().ID: // an interface can return on another port
+		return presence.NotOlder(s.record.Revision, object.Base().Revision, nil)
+	}
+	return nil
+}
+
+// recordSighting records what a later proof of deletion needs. The object has just been seen.
+func (s *instance[T]) recordSighting(ctx context.Context, object T) {
+	if object.Base().ID != s.known.Base().ID {
+		s.record.Revision = 0
+	}
 	s.known = object
 	s.record.Region, s.record.Key, s.record.Unread = object.Base().Region, object.Key(), false
 	if project, err := s.region.Project(ctx); err == nil {
 		s.record.Project = project
 	}
-	if s.region.AllLost(ctx, s.record.Landmarks) {
-		if landmarks, err := s.region.Landmarks(ctx); err == nil {
-			s.record.Landmarks = landmarks
-		}
+	if len(s.record.Landmarks) > 0 && !s.service.IsLost(ctx, s.record.Landmarks[0]) {
+		return
 	}
+	landmarks, err := s.service.ConfirmedLandmarks(view.Optional(ctx))
+	// The recorded ones are wrong only if the service that denies them still shows the object.
+	if err == nil && len(s.record.Landmarks) > 0 {
+		_, err = s.collection.Fetch(view.Optional(ctx), object)
+	}
+	if err == nil {
+		s.record.Landmarks = landmarks
+	}
+}
+
+// recordWrite starts the time in which a read may not show the write yet.
+func (s *instance[T]) recordWrite(object T) {
+	s.record.Written, s.record.Revision = time.Now().UTC(), object.Base().Revision.Value
 }

@@ -22,7 +22,7 @@ func List[T cloud.Object](k *kind.Kind[T]) func() list.ListResource {
 // ListResourceConfigSchema implements [list.ListResource].
 func (m *managed[T]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema = listschema.Schema{
-		MarkdownDescription: "Lists the project's own " + cloud.KindOf[T]().Noun() + "s in one region, without those that the cloud manages.",
+		MarkdownDescription: "Lists the project's own " + cloud.KindOf[T]().Plural().Noun() + " in one region, without those that the cloud manages.",
 		Attributes: map[string]listschema.Attribute{
 			kind.Region: listschema.StringAttribute{Optional: true, MarkdownDescription: filter.RegionSchema.MarkdownDescription},
 			filter.Name: filter.Schema(filter.Attributes(m.kind), false),
@@ -34,7 +34,7 @@ func (m *managed[T]) ListResourceConfigSchema(_ context.Context, _ list.ListReso
 func (m *managed[T]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	objects, err := m.list(ctx, field.Split(req.Config.Raw))
 	var diagnostics diag.Diagnostics
-	if kind.Report(&diagnostics, "list "+cloud.KindOf[T]().Noun()+"s", err) {
+	if kind.Report(&diagnostics, "list "+cloud.KindOf[T]().Plural().Noun(), err) {
 		stream.Results = list.ListResultsStreamDiagnostics(diagnostics)
 		return
 	}

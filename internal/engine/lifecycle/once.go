@@ -4,10 +4,12 @@ import (
 	"context"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/importid"
 	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/engine/view"
 	"terraform-provider-holdfast/internal/retry"
 )
 
@@ -25,52 +27,69 @@ type attempt[T cloud.Object] struct {
 	request T
 	// token marks the object in its description. Without one, its natural key does.
 	token string
-	// uncertain is set once a request may have been committed.
-	uncertain bool
+	// lost counts the requests that may have been committed, and crashes those of them that made the service fail.
+	lost, crashes int
+	raceEnds      time.Time
+	pauses        *backoff.ExponentialBackOff
 }
 
 // createOnce creates s.known. If the outcome stays unknown, the result is a placeholder beside the error.
 func (s *instance[T]) createOnce(ctx context.Context, race time.Duration) (T, error) {
 	var none T
-	a, err := s.newAttempt(ctx)
+	a, err := s.newAttempt(ctx, race)
 	if err != nil {
 		return none, err
 	}
-	p, started := s.env.Session.Timeouts, time.Now()
-	pauses := p.Pauses()
-	for sends, crashes := 0, 0; ; {
+	for {
 		object, err := s.collection.Create(ctx, a.request)
 		if err == nil || object.Base().ID != "" {
 			a.sweep(ctx, object)
 			return object, err
 		}
 		evidence := cloud.Evidence(err)
-		lost := evidence.Class == cloud.NoAnswer && evidence.Outcome != cloud.NotSent
-		if a.uncertain = a.uncertain || lost; a.uncertain {
-			found, lookErr := a.look(ctx, a.grace(evidence))
+		if a.count(evidence); a.lost > 0 {
+			found, lookErr := a.look(ctx, evidence)
 			if len(found) > 0 {
 				a.sweep(ctx, found[0])
 				return found[0], nil
 			}
-			if lost {
-				sends++
-			}
-			if lookErr != nil || lost && (evidence.Outcome == cloud.Running || evidence.Outcome == cloud.Dropped && sends == maxSends) {
+			if lookErr != nil || a.mayStillRun(evidence) {
 				return placeholderFor(s.known, pending{time.Now(), a.token, evidence.Operation}), evidence.Adding("The request may still be running, so it was not sent again.")
 			}
 		}
-		if evidence.Outcome == cloud.Crashed {
-			crashes++
-		}
-		racing := cloud.Is(err, cloud.NotReady, cloud.InUse) && time.Since(started) < race
-		if again := racing || lost && sends < maxSends && crashes < maxCrashes; !again || retry.Sleep(ctx, pauses.NextBackOff()) != nil {
+		if !a.pauseForResend(ctx, evidence) {
 			return none, a.explain(ctx, err)
 		}
 	}
 }
 
+// isLost reports a request that got no answer, and that the server may have taken.
+func isLost(evidence *cloud.Error) bool {
+	return evidence.Class == cloud.NoAnswer && evidence.Outcome != cloud.NotSent
+}
+
+func (a *attempt[T]) count(evidence *cloud.Error) {
+	if isLost(evidence) {
+		a.lost++
+	}
+	if evidence.Outcome == cloud.Crashed {
+		a.crashes++
+	}
+}
+
+func (a *attempt[T]) mayStillRun(evidence *cloud.Error) bool {
+	return isLost(evidence) && (evidence.Outcome == cloud.Running || evidence.Outcome == cloud.Dropped && a.lost == maxSends)
+}
+
+// pauseForResend reports whether the failure is one that passes, and if so waits a little.
+func (a *attempt[T]) pauseForResend(ctx context.Context, evidence *cloud.Error) bool {
+	racing := a.isRace(evidence) && time.Now().Before(a.raceEnds)
+	again := racing || isLost(evidence) && a.lost < maxSends && a.crashes < maxCrashes
+	return again && retry.Sleep(ctx, a.pauses.NextBackOff()) == nil
+}
+
 // newAttempt chooses how the object will be recognised.
-func (s *instance[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
+func (s *instance[T]) newAttempt(ctx context.Context, race time.Duration) (*attempt[T], error) {
 	store, err := cloud.StoreOf[T](s.env.Session.Backend)
 	if err != nil {
 		return nil, err
@@ -81,96 +100,45 @@ func (s *instance[T]) newAttempt(ctx context.Context) (*attempt[T], error) {
 			return nil, err
 		}
 	}
-	a := &attempt[T]{instance: s, request: s.known}
+	a := &attempt[T]{instance: s, request: s.known, raceEnds: time.Now().Add(race), pauses: s.env.Session.Timeouts.Pauses()}
 	describable := s.kind.Has(kind.Description)
 	switch {
-	case describable && !s.kind.KeepsToken && s.kind.HasNaturalKey(s.known) && s.region.Created(s.known.Parent()):
+	case describable && !s.kind.KeepsToken && s.kind.HasNaturalKey(s.known) && s.region.Noted(view.Created, s.known.Parent()):
 		// Nobody else can have built on a parent that is seconds old, which saves the token's removal.
-	case describable && !tokenless:
+	case describable && (!tokenless || !s.kind.HasNaturalKey(s.known)):
 		a.token = cloud.NewToken()
 		cloud.MetaOf(&a.request).Description = s.marked(a.token)
 	default:
-		// A natural key shows that an object is ours only if there was none before.
-		duplicates, err := s.candidates(ctx, "")
-		if err != nil || len(duplicates) > 0 {
-			return nil, exists(duplicates, err)
-		}
+		return a, a.awaitFreeKey(ctx)
 	}
 	return a, nil
 }
 
-func (s *instance[T]) marked(token string) cloud.Opt[string] {
-	return cloud.Some(cloud.WithToken(s.known.Base().Description.Value, token))
-}
-
-// candidates are the objects with the token or, without one, the natural key.
-func (s *instance[T]) candidates(ctx context.Context, token string) ([]T, error) {
-	query, match := s.kind.DuplicateQuery(s.known), func(other T) bool { return s.kind.Duplicate(s.known, other) }
-	if token != "" {
-		query = cloud.Query{Parent: s.known.Parent().ID, Description: s.marked(token), Described: true}
-		match = func(other T) bool { return other.Base().Description == query.Description }
-	}
-	objects, err := s.collection.List(ctx, query)
-	return cloud.Where(objects, match), err
-}
-
-// grace is how long the result of a failed request may take to show.
-func (a *attempt[T]) grace(evidence *cloud.Error) time.Duration {
-	unfinished := evidence.Class == cloud.NoAnswer && (evidence.Outcome == cloud.Running || evidence.Outcome == cloud.Dropped)
-	if unfinished || a.env.Session.Backend.Traits().Eventual {
-		return a.env.Session.Timeouts.Read()
-	}
-	return 0
-}
-
-// look returns no objects and no error only with the proof that a deletion needs: a region in trouble
-// gives empty lists too.
-func (a *attempt[T]) look(ctx context.Context, grace time.Duration) (found []T, err error) {
-	search := func() error {
-		if found, err = a.candidates(ctx, a.token); err != nil {
+// awaitFreeKey is needed because a natural key shows that an object is ours only if there was none before.
+func (a *attempt[T]) awaitFreeKey(ctx context.Context) error {
+	for {
+		duplicates, err := a.candidates(ctx, "")
+		if err != nil || len(duplicates) == 0 {
 			return err
 		}
-		if found = cloud.Where(found, func(object T) bool { return !a.collection.InState(object) }); len(found) == 0 {
-			return &cloud.Error{Class: cloud.NotFound}
-		}
-		return nil
-	}
-	if a.env.Session.Timeouts.Retry(ctx, func(error) time.Duration { return grace }, search) == nil {
-		return found, nil
-	}
-	if verdict := presence.Judge(ctx, a.region, a.recorded(), search); verdict.Reason != nil {
-		return nil, verdict.Reason
-	}
-	return found, nil
-}
-
-// sweep deletes what an earlier request made after all. Those objects carry our token.
-func (a *attempt[T]) sweep(ctx context.Context, kept T) {
-	if !a.uncertain || a.token == "" {
-		return
-	}
-	found, _ := a.candidates(ctx, a.token)
-	for _, extra := range found {
-		if extra.Key() != kept.Key() {
-			_ = a.base.instance(extra, a.record).remove(ctx, 0) // if this fails, the token still tells whose it is
+		if conflict := exists(duplicates[0]); !a.pauseForResend(ctx, conflict) {
+			return conflict
 		}
 	}
 }
 
-// explain adds the import block to a refusal that an existing object caused.
+// explain names the object that caused a refusal.
 func (a *attempt[T]) explain(ctx context.Context, err error) error {
 	if cloud.Is(err, cloud.Exists, cloud.Invalid) && a.kind.HasNaturalKey(a.known) {
-		if duplicates, _ := a.candidates(ctx, ""); len(duplicates) > 0 {
-			return exists(duplicates, nil)
+		if duplicates, _ := a.candidates(view.Optional(ctx), ""); len(duplicates) > 0 {
+			return exists(duplicates[0])
 		}
 	}
-	return err
+	return a.locateTarget(ctx, a.known, err)
 }
 
-func exists[T cloud.Object](duplicates []T, lookErr error) error {
-	if lookErr != nil {
-		return lookErr
-	}
-	return cloud.Fail(cloud.Exists, "it exists already", "It is %s.", cloud.Label(duplicates[0])).
-		Adding("Holdfast adopts nothing silently. To manage it here, add:\n\n%s", kind.ImportBlock(importid.Format(duplicates[0])))
+func exists(duplicate cloud.Object) *cloud.Error {
+	return cloud.Fail(cloud.Exists, "it exists already", "It is %s.", cloud.Label(duplicate)).For(cloud.ReasonTaken).
+		Adding("Holdfast adopts nothing silently. To manage it here, add:\n\n%s", kind.ImportBlock(importid.Format(duplicate))).
+		Adding("If this apply was to replace that object, take out create_before_destroy: the cloud cannot hold both.")
 }

@@ -121,7 +121,7 @@ func (p *pin[T]) apply(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State,
 		}
 	}
 	s := p.instance(object, record{})
-	s.recordLandmarks(ctx, object)
+	s.recordSighting(ctx, object)
 	s.record.save(ctx, private, diagnostics)
 	state.Raw = values.Join(plan.Raw.Type())
 }
@@ -144,6 +144,7 @@ func (p *pin[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resou
 	stored := field.Split(req.State.Raw)
 	s := p.instance(p.results.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
 	object, verdict := s.observe(ctx)
+	s.refuseMisroutedCreates(&resp.Diagnostics)
 	var fresh field.Values
 	if verdict.State == presence.Present {
 		var err error
@@ -156,14 +157,14 @@ func (p *pin[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resou
 	case verdict.State == presence.Present:
 		delete(fresh, kind.Region)
 		maps.Copy(stored, fresh)
-		s.recordLandmarks(ctx, object)
+		s.recordSighting(ctx, object)
 		s.record.save(ctx, resp.Private, &resp.Diagnostics)
 		resp.State.Raw = stored.Join(req.State.Raw.Type())
 	case verdict.State == presence.Refused:
 		s.report(&resp.Diagnostics, "read", verdict.Reason)
 	case verdict.State == presence.Gone:
 		p.warn(&resp.Diagnostics, "A pinned object has been deleted", fmt.Sprintf("Region %s no longer has %s. %s", s.region.Name, cloud.Label(s.known), kept))
-	case verdict.Reason.Cause == presence.CauseForeign:
+	case verdict.Reason.Reason == cloud.ReasonForeignOwner:
 		p.warn(&resp.Diagnostics, "A pinned object is no longer shared with this project",
 			fmt.Sprintf("Region %s no longer shows %s. %s %s", s.region.Name, cloud.Label(s.known), verdict.Reason.Detail, kept))
 	default:

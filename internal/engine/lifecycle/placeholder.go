@@ -56,7 +56,7 @@ func (s *instance[T]) resolve(ctx context.Context, request pending) (none T, err
 	if len(found) > 0 {
 		return found[0], nil
 	}
-	if settled := request.since.Add(s.env.Session.Timeouts.LateCreate()); running || time.Now().Before(settled) {
+	if settled := request.since.Add(s.env.Session.Timeouts.LateCreate() + s.env.Session.ReadLag); running || time.Now().Before(settled) {
 		return none, cloud.Fail(cloud.NoAnswer, "an earlier create may still be running", "Its object has not appeared.").
 			Adding("Try again after %s.", settled.UTC().Format(time.RFC3339))
 	}

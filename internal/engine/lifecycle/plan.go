@@ -13,6 +13,7 @@ import (
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // ModifyPlan implements [resource.ResourceWithModifyPlan].
@@ -24,7 +25,9 @@ func (m *managed[T]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequ
 	case resp.Diagnostics.HasError():
 		return
 	case req.Plan.Raw.IsNull():
-		m.instance(m.fields.Decode(prior), r).guardRemoval(ctx, &resp.Diagnostics, "destroy")
+		s := m.instance(m.fields.Decode(prior), r)
+		s.guardRemoval(ctx, &resp.Diagnostics, "destroy")
+		s.planDestroy(cloud.RefOf(s.known), &resp.Diagnostics)
 		return
 	case req.State.Raw.IsNull():
 		planned = m.planCreate(ctx, r, config, &resp.Diagnostics)
@@ -43,7 +46,7 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 		return nil
 	}
 	if m.kind.CheckPlan != nil {
-		warning := m.kind.CheckPlan(ctx, s.region, s.known, m.fields.Decode(d.planned))
+		warning := m.kind.CheckPlan(view.Optional(ctx), s.region, s.known, m.fields.Decode(d.planned))
 		if warning.Summary != "" {
 			diagnostics.AddWarning(warning.Summary, warning.Detail)
 		}
@@ -61,15 +64,23 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 			fmt.Sprintf("The configured value is recorded in the state unchecked. Nothing changes on %s.", cloud.Label(s.known)))
 	}
 	if changed := m.changed(config, prior, d.planned); len(changed) > 0 {
-		s.report(diagnostics, "update", m.within(func(limits cloud.Limited[T]) error {
-			return limits.CanUpdate(s.known, m.pick(d.planned, changed))
-		}))
-		if s.collection.IsUnverified(s.known) && !m.env.Strict {
-			diagnostics.AddWarning(fmt.Sprintf("Changes in region %s will fail while it is unverified", s.region.Name),
-				fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(s.known)))
-		}
+		m.checkUpdate(ctx, s, m.pick(d.planned, changed), diagnostics)
+		s.planReleases(prior, d.planned, diagnostics)
 	}
 	return d.planned
+}
+
+// checkUpdate refuses a change that the API or the region cannot make.
+func (m *managed[T]) checkUpdate(ctx context.Context, s *instance[T], change T, diagnostics *diag.Diagnostics) {
+	err := m.within(func(limits cloud.Limited[T]) error { return limits.CanUpdate(s.known, change) })
+	if err == nil && !s.collection.IsUnverified(s.known) && s.service.KnownFault() == nil {
+		err = s.collection.Offers(ctx, change)
+	}
+	s.report(diagnostics, "update", err)
+	if s.collection.IsUnverified(s.known) && !m.env.Strict {
+		diagnostics.AddWarning(fmt.Sprintf("Changes in region %s will fail while it is unverified", s.region.Name),
+			fmt.Sprintf("The update of %s fails with its state intact, unless the region is back by then. The rest applies.", cloud.Label(s.known)))
+	}
 }
 
 // within asks the back end whether its API can do something.
@@ -152,6 +163,6 @@ func (m *managed[T]) planCreate(ctx context.Context, replaced record, config fie
 				"It is in %s, and the provider's default region is now %s. Set `region` on the resource to the one you mean.", replaced.Region, region.Name))
 		}
 	}
-	m.warnAboutCreate(ctx, replaced, planned, diagnostics)
+	m.checkCreate(ctx, replaced, planned, m.pick(planned, asked), diagnostics)
 	return planned
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -10,13 +11,14 @@ import (
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/importid"
 	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/engine/view"
 )
 
-// warnAboutCreate says what the cloud makes of a planned create: that its region is down, or that it exists.
-func (m *managed[T]) warnAboutCreate(ctx context.Context, replaced record, planned field.Values, diagnostics *diag.Diagnostics) {
+// checkCreate says what the cloud makes of a planned create: that its region is down or cannot do it, or that it exists.
+func (m *managed[T]) checkCreate(ctx context.Context, replaced record, planned field.Values, asked T, diagnostics *diag.Diagnostics) {
 	s := m.instance(m.fields.Decode(planned), record{})
-	fault := s.region.Serving(ctx)
+	s.service.PlanCreate() // before the question, so that either this or a read that finds the wrong database refuses
+	fault := s.service.Serving(ctx)
 	for _, unverified := range s.collection.Unverified() {
 		// A tainted object is planned as a create with no record, so only its likeness gives it away.
 		if unverified.Object.Key() == replaced.Key || isPlaceholder(unverified.Object) || m.kind.Duplicate(s.known, unverified.Object) {
@@ -24,18 +26,41 @@ func (m *managed[T]) warnAboutCreate(ctx context.Context, replaced record, plann
 			return
 		}
 	}
+	if fault == nil {
+		fault = cmp.Or(s.collection.Offers(ctx, asked), s.checkReplacement(ctx, replaced, diagnostics), s.targetInOtherRegion())
+	}
 	if fault == nil && m.kind.WarnsOfDuplicates {
 		fault = m.warnOfDuplicates(ctx, s, planned, diagnostics)
 	}
 	switch {
 	case fault == nil:
-	case cloud.Is(fault, cloud.NoAnswer) && cloud.Evidence(fault).Cause != presence.CauseNoLandmark:
+	case cloud.Is(fault, cloud.NoAnswer) && s.service.WrongDatabase() == nil:
 		m.outage(diagnostics, s.region.Name, cloud.Evidence(fault),
 			fmt.Sprintf("Creating this %s fails unless the region is back by then. The rest applies.", cloud.KindOf[T]().Noun()))
 	default:
 		// This includes a region behind the wrong database, which apply could not tell from a healthy one.
 		s.report(diagnostics, "create", fault)
 	}
+}
+
+// refuseMisroutedCreates fails the plan for the creates that were planned before a read found the wrong database.
+func (s *instance[T]) refuseMisroutedCreates(diagnostics *diag.Diagnostics) {
+	if err := s.service.WrongDatabase(); err != nil && s.service.CreatePlanned() {
+		kind.Report(diagnostics, "create objects in "+s.region.Name, cloud.Evidence(err).Adding(
+			"The plan has a create there, which could land in the wrong database. Wait for the region, or apply the rest with -target (or -exclude, in OpenTofu)."))
+	}
+}
+
+// checkReplacement looks at the second half of a replacement, which is when replaced is not empty.
+func (s *instance[T]) checkReplacement(ctx context.Context, replaced record, diagnostics *diag.Diagnostics) error {
+	if replaced.Key == "" {
+		return nil
+	}
+	s.planDestroy(cloud.Ref{Kind: s.known.Kind(), ID: replaced.Key}, diagnostics)
+	if s.kind.CheckReplace == nil {
+		return nil
+	}
+	return s.kind.CheckReplace(view.Optional(ctx), s.region, replaced.Key, s.known)
 }
 
 func (m *managed[T]) warnOfDuplicates(ctx context.Context, s *instance[T], planned field.Values, diagnostics *diag.Diagnostics) error {
@@ -46,7 +71,7 @@ func (m *managed[T]) warnOfDuplicates(ctx context.Context, s *instance[T], plann
 		return err
 	}
 	spec := m.fields.Decode(resolved)
-	if !m.kind.Duplicate(spec, spec) || s.region.Created(spec.Parent()) {
+	if !m.kind.Duplicate(spec, spec) || s.region.Noted(view.Created, spec.Parent()) {
 		return nil // too little is known to look, or there is nothing to find
 	}
 	duplicates, err := s.collection.FindCached(ctx, m.kind.DuplicateQuery(spec), func(other T) bool { return m.kind.Duplicate(spec, other) && !s.collection.InState(other) })

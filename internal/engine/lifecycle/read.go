@@ -22,8 +22,9 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 	ctx, _, cancel := m.limited(ctx, stored, "read")
 	defer cancel()
 
-	s.region.CheckAhead(ctx, s.record.Landmarks)
+	s.service.CheckAhead(ctx, s.record.Landmarks)
 	object, verdict := s.observe(ctx)
+	s.refuseMisroutedCreates(&resp.Diagnostics)
 	switch verdict.State {
 	case presence.Present:
 		if s.record.Unread {
@@ -33,12 +34,16 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 		for _, name := range s.record.NotKept {
 			state[name] = stored[name]
 		}
-		s.recordLandmarks(ctx, object)
+		s.recordSighting(ctx, object)
 		s.learnAliases(ctx, state)
 		s.collection.NoteInState(object, nil)
+		// Private state alone must not change, so a newer revision is recorded only along with drift.
+		resp.State.Raw = state.Join(req.State.Raw.Type())
+		if !resp.State.Raw.Equal(req.State.Raw) {
+			s.record.Revision = object.Base().Revision.Or(s.record.Revision)
+		}
 		s.record.Region = state.Text(kind.Region)
 		s.record.save(ctx, resp.Private, &resp.Diagnostics)
-		resp.State.Raw = state.Join(req.State.Raw.Type())
 		setIdentity(ctx, resp.Identity, m.fields.Decode(state))
 	case presence.Gone:
 		resp.State.RemoveResource(ctx)

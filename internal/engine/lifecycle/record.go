@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -28,6 +29,10 @@ type record struct {
 	Aliases map[string]string `json:"aliases,omitempty"`
 	// NotKept are the arguments that the cloud took at create and did not keep, and that cannot change.
 	NotKept []string `json:"unheeded,omitempty"`
+	// Written is the time of our last write to the object.
+	Written time.Time `json:"written,omitzero"`
+	// Revision is the object's when its state last changed. An answer with an older one is no evidence.
+	Revision int64 `json:"revision,omitempty"`
 	// Adopted is set if the object was imported or moved in, and not created here.
 	Adopted bool `json:"adopted,omitempty"`
 	// Unread is set from a move until the first read that sees the object.

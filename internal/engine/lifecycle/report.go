@@ -3,11 +3,13 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // action words an operation for a message.
@@ -38,20 +40,18 @@ func (b *base[T]) warn(diagnostics *diag.Diagnostics, summary, detail string) {
 
 // blocked adds what is in the way to an in-use error.
 func (s *instance[T]) blocked(ctx context.Context, err error, find kind.Blockers[T]) error {
-	if !cloud.Is(err, cloud.InUse) || find == nil {
+	if !cloud.Is(err, cloud.InUse) || cloud.HasReason(err, cloud.ReasonCascade) || find == nil {
 		return err
 	}
 	// The operation's time may be up, and the names are still worth one read.
-	blockers, _ := find(context.WithoutCancel(ctx), s.region, s.known)
+	blockers, _ := find(view.Optional(context.WithoutCancel(ctx)), s.region, s.known)
 	if len(blockers) == 0 {
 		return err
 	}
-	list := "In the way, and left untouched:"
-	for _, blocker := range blockers {
-		list += "\n  - " + blocker
-	}
-	return cloud.Evidence(err).Adding("%s\nRemove them, then apply again.", list)
+	return cloud.Evidence(err).Adding("In the way, and left untouched:%s\nRemove them, or have them give it up, then apply again.", bulleted(blockers))
 }
+
+func bulleted(lines []string) string { return "\n  - " + strings.Join(lines, "\n  - ") }
 
 // report is [kind.Report] for an operation on this object.
 func (s *instance[T]) report(diagnostics *diag.Diagnostics, verb string, err error) bool {

@@ -51,6 +51,7 @@ var _ interface {
 	resource.ResourceWithImportState
 	resource.ResourceWithIdentity
 	resource.ResourceWithMoveState
+	resource.ResourceWithUpgradeState
 } = (*managed[cloud.Network])(nil)
 
 // Metadata implements [resource.Resource].
@@ -70,7 +71,7 @@ func (m *managed[T]) Schema(ctx context.Context, _ resource.SchemaRequest, resp 
 	}).(schema.SingleNestedAttribute)
 	limits.MarkdownDescription = "Limits on how long each operation may take."
 	attributes[timeoutsName] = limits
-	resp.Schema = schema.Schema{MarkdownDescription: m.kind.Doc, Attributes: attributes}
+	resp.Schema = schema.Schema{MarkdownDescription: m.kind.Doc, Version: int64(len(m.kind.Upgrades)), Attributes: attributes}
 }
 
 // ValidateConfig implements [resource.ResourceWithValidateConfig].

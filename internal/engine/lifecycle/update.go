@@ -32,6 +32,7 @@ func (m *managed[T]) Update(ctx context.Context, req resource.UpdateRequest, res
 	}
 	state := m.applied(planned, object)
 	if len(changed) > 0 {
+		s.recordWrite(object)
 		s.learnAliases(ctx, state)
 	}
 	m.noteConfiguration(&s.record, config)
@@ -61,7 +62,8 @@ func (m *managed[T]) update(ctx context.Context, s *instance[T], config, planned
 	if tags := &cloud.MetaOf(&change).Tags; tags.Set {
 		tags.Value = ownTags(m.env.Defaults, config)
 	}
-	return s.send(ctx, s.known, current, change, race, 0)
+	updated, err := s.send(ctx, s.known, current, change, race, 0)
+	return updated, s.locateTarget(ctx, change, err)
 }
 
 // send repeats an update through passing faults and ordering races. The change's tags are our own; the

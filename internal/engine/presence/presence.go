@@ -4,6 +4,7 @@ package presence
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -22,9 +23,6 @@ const (
 	Refused
 )
 
-// CauseForeign is the cause when a healthy region hides an object that another project owns.
-const CauseForeign = "another project's object is no longer visible"
-
 // Verdict is a state and, unless that is Present or Gone, the reason for it.
 type Verdict struct {
 	State  State
@@ -37,57 +35,57 @@ type Recorded struct {
 	Project string
 	// Owner is the project that owns the object, if known.
 	Owner string
-	// Landmarks live in the same database as the object: those recorded, and its parent.
+	// Landmarks were recorded with the object, the strongest first. A move from another provider has none.
 	Landmarks []cloud.Ref
-	// Unrecorded is set if no landmarks were ever recorded, as after a move from another provider.
-	Unrecorded bool
+	// Relatives are certain to be in the object's own database, such as its parent. Any one of them will do.
+	Relatives []cloud.Ref
+	// Written is the time of our last write to the object, if known.
+	Written time.Time
 }
 
-// Witness gives evidence about one region.
+// Witness gives evidence about one service in one region.
 type Witness interface {
 	Project(ctx context.Context) (string, error)
-	// See returns nil if the region shows the landmark right now.
-	See(ctx context.Context, landmark cloud.Ref) error
-	// SeeOlderObject returns nil if the region lists an older object of the project that no other region does.
+	// See returns nil if the service shows the object right now.
+	See(ctx context.Context, object cloud.Ref) error
+	// SeeOlderObject returns nil if the service lists an older object of the project that no other region does.
 	SeeOlderObject(ctx context.Context) error
-	// Settle waits until reads have caught up with writes.
-	Settle(ctx context.Context) error
+	// ShownElsewhere reports whether another region shows the object, as one behind the same database would.
+	ShownElsewhere(ctx context.Context, object cloud.Ref) bool
+	// Corroborate asks for a denied object in other ways. It returns nil if one of them shows it.
+	Corroborate(ctx context.Context, denied cloud.Ref, landmarks []cloud.Ref) error
+	// ReadLag is how far reads may lag behind writes.
+	ReadLag() time.Duration
+	// Contradiction is the evidence that was given to MarkContradiction in this run, if any.
+	Contradiction() error
+	MarkContradiction(evidence error)
 }
 
-// Judge weighs what look reports about the object: nil if it saw it, and otherwise the evidence.
-func Judge(ctx context.Context, witness Witness, recorded Recorded, look func() error) Verdict {
+// Look asks for the object. It returns nil if it saw it, and otherwise the evidence.
+type Look func(ctx context.Context) error
+
+// Judge weighs what look reports about the object.
+func Judge(ctx context.Context, witness Witness, recorded Recorded, look Look) Verdict {
 	project, err := witness.Project(ctx)
+	if err == nil {
+		err = SameProject(recorded.Project, project)
+	}
 	if err != nil {
 		return withoutProof(err)
 	}
-	if err := SameProject(recorded.Project, project); err != nil {
+	p := proof{witness, recorded, project, look}
+	switch err := p.examine(ctx); {
+	case err == nil:
+		return Verdict{State: Present}
+	case IsDenial(err):
+		return Verdict{State: Gone}
+	default:
 		return withoutProof(err)
 	}
-	// Two rounds, because a region that comes back between a denial and a landmark shows both.
-	for round := range 2 {
-		switch err := look(); {
-		case err == nil:
-			return Verdict{State: Present}
-		case cloud.Is(err, cloud.Detached):
-			return Verdict{State: Gone}
-		case !cloud.Is(err, cloud.NotFound):
-			return withoutProof(err)
-		}
-		if err := seeLandmark(ctx, witness, recorded); err != nil {
-			return withoutProof(err)
-		}
-		if recorded.Owner != "" && recorded.Owner != project {
-			return withoutProof(cloud.Fail(cloud.NoAnswer, CauseForeign,
-				"It belongs to project %s, which has either deleted it or stopped sharing it.", recorded.Owner))
-		}
-		if round == 0 {
-			if err := witness.Settle(ctx); err != nil {
-				return withoutProof(err)
-			}
-		}
-	}
-	return Verdict{State: Gone}
 }
+
+// IsDenial reports whether the service said that there is no such object. By itself that proves nothing.
+func IsDenial(err error) bool { return cloud.Is(err, cloud.NotFound, cloud.Detached) }
 
 // SameProject refuses credentials of another project than the recorded one, to which all is "not found".
 func SameProject(recorded, current string) error {
@@ -100,26 +98,18 @@ func SameProject(recorded, current string) error {
 		recorded, current)}
 }
 
-// CauseNoLandmark is the cause when a region denies the object and all its landmarks.
-const CauseNoLandmark = "it does not show this project's data"
-
-func seeLandmark(ctx context.Context, witness Witness, recorded Recorded) error {
-	for _, landmark := range recorded.Landmarks {
-		if err := witness.See(ctx, landmark); !cloud.Is(err, cloud.NotFound) {
-			return err
-		}
+// NotOlder turns an answer from before a revision that we know of into evidence of nothing.
+func NotOlder(known int64, answered cloud.Opt[int64], err error) error {
+	if answered.Or(known) >= known {
+		return err
 	}
-	if recorded.Unrecorded {
-		if err := witness.SeeOlderObject(ctx); !cloud.Is(err, cloud.NotFound) {
-			return err
-		}
-	}
-	return cloud.Fail(cloud.NoAnswer, CauseNoLandmark,
-		"It denies the object, but also everything that is known to live beside it, as an empty or misrouted database would.")
+	return cloud.Fail(cloud.NotReady, "it answers with an older revision",
+		"It shows revision %d, and has shown %d before, as a lagging replica or a restored backup would.", answered.Value, known).For(cloud.ReasonOlderRevision)
 }
 
+// withoutProof holds the object, unless the credentials or the chosen API are at fault.
 func withoutProof(err error) Verdict {
-	if cloud.Is(err, cloud.Denied, cloud.Unsupported) {
+	if cloud.Is(err, cloud.Denied, cloud.Unsupported) && !cloud.HasReason(err, cloud.ReasonMissingExtension) {
 		return Verdict{State: Refused, Reason: cloud.Evidence(err)}
 	}
 	return Verdict{State: Unverified, Reason: cloud.Evidence(err)}

@@ -35,10 +35,10 @@ func (s *Session) Probe(ctx context.Context, regions []*Region) []Answer[[]cloud
 	listed, _ := s.AllRegions(ctx) // without the list, the regions themselves fail for the same reason
 	others := cloud.Where(listed, func(region *Region) bool { return !slices.Contains(regions, region) })
 	answers := AskAll(slices.Concat(regions, others), func(region *Region) ([]cloud.Ref, error) {
-		if err := region.Serving(ctx); err != nil {
+		if err := region.Network().Serving(ctx); err != nil {
 			return nil, err
 		}
-		return region.Landmarks(ctx)
+		return region.Network().Landmarks(ctx)
 	})
 	for i, answer := range answers {
 		for _, other := range answers {

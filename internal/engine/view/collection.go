@@ -5,19 +5,23 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/memo"
+	"terraform-provider-holdfast/internal/retry"
 )
 
 // Collection is one kind's objects in one region.
 type Collection[T cloud.Object] struct {
 	region    *Region
+	service   *Service
 	store     cloud.Store[T]
 	missing   error
 	described memo.Table[string, []T]
+	recent    memo.Table[memo.Only, recentList[T]]
 
 	// The rest is guarded by the region's mutex.
 	demand       demand[T]
 	cachedDemand demand[T]
 	seen         map[string]sighting[T]
+	recentAsks   int
 	inState      map[string]bool
 	unverified   map[string]Unverified[T]
 }
@@ -34,15 +38,37 @@ type sighting[T cloud.Object] struct {
 
 // Of is the region's collection for T. If the API has no such kind, every call on it says so.
 func Of[T cloud.Object](region *Region) *Collection[T] {
+	var zero T
+	service := region.Service(zero.Service())
 	region.mu.Lock()
 	defer region.mu.Unlock()
 	if collection, ok := region.collections[cloud.KindOf[T]()].(*Collection[T]); ok {
 		return collection
 	}
-	collection := &Collection[T]{region: region, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unverified: map[string]Unverified[T]{}}
+	collection := &Collection[T]{region: region, service: service, seen: map[string]sighting[T]{}, inState: map[string]bool{}, unverified: map[string]Unverified[T]{}}
 	collection.store, collection.missing = cloud.StoreOf[T](region.Session.Backend)
 	region.collections[collection.kind()] = collection
 	return collection
+}
+
+// Service is the one that keeps the kind.
+func (s *Collection[T]) Service() *Service { return s.service }
+
+// Offers returns an [cloud.Unsupported] error if the region lacks what a create or a change needs. Any other
+// failure says nothing against the plan, and is left to the operation.
+func (s *Collection[T]) Offers(ctx context.Context, asked T) error {
+	var err error
+	ctx = retry.WithThrottle(ctx, &s.service.throttle)
+	if extensible, is := s.service.api.(cloud.Extensible); is {
+		err = extensible.Require(ctx, s.region.Name, asked.Extension())
+	}
+	if offering, is := s.store.(cloud.Offering[T]); is && err == nil {
+		err = offering.Offers(ctx, s.region.Name, asked)
+	}
+	if cloud.Is(err, cloud.Unsupported) {
+		return err
+	}
+	return nil
 }
 
 // Fetch asks the cloud for the object now.
@@ -71,7 +97,7 @@ func (s *Collection[T]) read(ctx context.Context, read func(context.Context) ([]
 	s.region.mu.Lock()
 	writes := s.region.writes
 	s.region.mu.Unlock()
-	return s.region.health.read(ctx, func(ctx context.Context) error {
+	return s.service.read(ctx, func(ctx context.Context) error {
 		objects, err := read(ctx)
 		if err != nil {
 			return err
@@ -99,54 +125,6 @@ func (s *Collection[T]) GetCached(ctx context.Context, known T) (T, error) {
 		return object, nil
 	}
 	return s.Get(ctx, known)
-}
-
-// Create sends one create request.
-func (s *Collection[T]) Create(ctx context.Context, spec T) (created T, err error) {
-	err = s.write(func() (err error) {
-		created, err = s.store.Create(ctx, spec)
-		return err
-	})
-	if err == nil && !created.Base().Building {
-		s.region.mu.Lock()
-		defer s.region.mu.Unlock()
-		s.seen[created.Key()] = sighting[T]{object: created, writes: -1}
-	}
-	return created, err
-}
-
-// Update sends a change.
-func (s *Collection[T]) Update(ctx context.Context, current, change T) (updated T, err error) {
-	err = s.write(func() (err error) {
-		updated, err = s.store.Update(ctx, current, change)
-		return err
-	})
-	return updated, err
-}
-
-// Delete sends one delete request.
-func (s *Collection[T]) Delete(ctx context.Context, known T) error {
-	return s.write(func() error { return s.store.Delete(ctx, known) })
-}
-
-func (s *Collection[T]) write(write func() error) error {
-	if s.missing != nil {
-		return s.missing
-	}
-	if err := s.region.health.down(); err != nil {
-		return err
-	}
-	// Counted on both sides, since a read that overlaps the write may or may not see it.
-	s.region.countWrite()
-	defer s.region.countWrite()
-	return write()
-}
-
-func (r *Region) countWrite() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.writes++
-	r.asks = 0
 }
 
 // DescriptionOf asks an API that shows descriptions only on request, once per process. It is unset if that fails.

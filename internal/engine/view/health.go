@@ -9,27 +9,38 @@ import (
 	"terraform-provider-holdfast/internal/retry"
 )
 
-// health remembers a dead region, so that it costs one wait and not one per object.
-// Only reads count against a region: a write can fail for its content alone.
+// health remembers a dead service, so that it costs one wait and not one per object. Only reads that
+// something needs count against it: a write can fail for its content alone.
 type health struct {
 	timeouts retry.Timeouts
 
-	mu       sync.Mutex
-	answers  int
-	failure  *cloud.Error
-	probeAt  time.Time
+	mu      sync.Mutex
+	answers int
+	failure *cloud.Error
+	probeAt time.Time
+	// silence is an optional read's timeout, with no answer since. The next read gets less time.
+	silence  *cloud.Error
 	inFlight map[*context.CancelFunc]bool
 }
 
-// readsPerFault bounds the attempts at a read that fails while the region answers others.
+type optionalKey struct{}
+
+// Optional marks reads that the caller can do without. Their failure does not count against the service.
+func Optional(ctx context.Context) context.Context {
+	return context.WithValue(ctx, optionalKey{}, true)
+}
+
+func isOptional(ctx context.Context) bool { return ctx.Value(optionalKey{}) != nil }
+
+// readsPerFault bounds the attempts at a read that fails while the service answers others.
 const readsPerFault = 2
 
-// read runs a read unless the region is known to be down, and learns from the outcome.
+// read runs a read unless the service is known to be down, and learns from the outcome.
 func (h *health) read(ctx context.Context, read func(context.Context) error) error {
 	var err error
 	for range readsPerFault {
 		var alive bool
-		if alive, err = h.attempt(ctx, read); !alive || !cloud.Is(err, cloud.NoAnswer) {
+		if alive, err = h.attempt(ctx, read); !alive || !cloud.Is(err, cloud.NoAnswer) || isOptional(ctx) {
 			break
 		}
 	}
@@ -39,21 +50,13 @@ func (h *health) read(ctx context.Context, read func(context.Context) error) err
 func (h *health) attempt(ctx context.Context, read func(context.Context) error) (alive bool, err error) {
 	attempt, cancel := context.WithCancel(ctx)
 	defer cancel()
-
-	h.mu.Lock()
-	if h.failure != nil {
-		if time.Now().Before(h.probeAt) {
-			defer h.mu.Unlock()
-			return false, h.failure
-		}
-		h.probeAt = time.Now().Add(h.timeouts.Reprobe()) // this read is the probe; the others do not wait for it
+	answersBefore, err := h.begin(&cancel, isOptional(ctx))
+	if err != nil {
+		return false, err
 	}
-	if h.inFlight == nil {
-		h.inFlight = map[*context.CancelFunc]bool{}
+	if !isOptional(ctx) && h.silent() {
+		defer time.AfterFunc(h.timeouts.Read()/3, h.giveUpIfSilent).Stop()
 	}
-	h.inFlight[&cancel] = true
-	answersBefore := h.answers
-	h.mu.Unlock()
 
 	err = read(attempt)
 
@@ -63,7 +66,7 @@ func (h *health) attempt(ctx context.Context, read func(context.Context) error) 
 	switch {
 	case !cloud.Is(err, cloud.NoAnswer):
 		h.answers++
-		h.failure = nil
+		h.failure, h.silence = nil, nil
 		return true, err
 	case ctx.Err() != nil:
 		return false, err
@@ -71,12 +74,62 @@ func (h *health) attempt(ctx context.Context, read func(context.Context) error) 
 		return false, h.failure
 	case h.answers != answersBefore:
 		return true, err
+	case isOptional(ctx):
+		if evidence := cloud.Evidence(err); evidence.Outcome == cloud.Running {
+			h.silence = evidence
+		}
+		return false, err
 	}
-	h.failure, h.probeAt = cloud.Evidence(err).WithOutcome(cloud.NotSent), time.Now().Add(h.timeouts.Reprobe())
-	for other := range h.inFlight {
-		(*other)()
-	}
+	h.markDown(err)
 	return false, h.failure
+}
+
+// begin registers a read, unless the service is down and it is not yet time to probe.
+func (h *health) begin(cancel *context.CancelFunc, optional bool) (answers int, _ error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.failure != nil {
+		if optional || time.Now().Before(h.probeAt) {
+			return 0, h.failure
+		}
+		h.probeAt = time.Now().Add(h.timeouts.Reprobe()) // this read is the probe; the others do not wait for it
+	}
+	if h.inFlight == nil {
+		h.inFlight = map[*context.CancelFunc]bool{}
+	}
+	h.inFlight[cancel] = true
+	return h.answers, nil
+}
+
+// markDown ends the reads that still wait. The caller holds the mutex.
+func (h *health) markDown(err error) {
+	h.failure, h.probeAt, h.silence = cloud.Evidence(err).WithOutcome(cloud.NotSent), time.Now().Add(h.timeouts.Reprobe()), nil
+	for cancel := range h.inFlight {
+		(*cancel)()
+	}
+}
+
+func (h *health) silent() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.silence != nil
+}
+
+func (h *health) giveUpIfSilent() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.silence != nil {
+		h.markDown(h.silence)
+	}
+}
+
+// blameIfNeverAnswered counts an optional read that something has waited for, if the service has answered nothing at all.
+func (h *health) blameIfNeverAnswered(err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.answers == 0 && h.failure == nil && cloud.Is(err, cloud.NoAnswer) {
+		h.markDown(err)
+	}
 }
 
 // down is the reason not to send anything now, if there is one.

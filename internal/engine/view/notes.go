@@ -3,36 +3,63 @@ package view
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-// Created reports whether this process created the object, so that nobody else can have built on it yet.
-func (r *Region) Created(ref cloud.Ref) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.created[ref]
+// Event is something that this run does or plans to do to an object.
+type Event int
+
+const (
+	// Created means that this process created it, so nobody else can have built on it yet.
+	Created Event = iota
+	// Deleted means that this process deleted it, though a lagging read may still show it.
+	Deleted
+	// Present means that the state holds it, and that the region has shown it.
+	Present
+	// DeletionPlanned means that the plan deletes it on behalf of another resource.
+	DeletionPlanned
+	// DestroyPlanned means that the plan destroys or replaces its own resource.
+	DestroyPlanned
+	// ReleasePlanned means that the plan updates another object so that it no longer refers to this one.
+	ReleasePlanned
+)
+
+type note struct {
+	event  Event
+	object cloud.Ref
 }
 
-// PlanDeletion records that the plan being made deletes the object on behalf of another resource.
-func (r *Region) PlanDeletion(ref cloud.Ref) {
+// Note records an event.
+func (r *Region) Note(event Event, object cloud.Ref) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.deletionPlanned[ref] = true
+	r.notes[note{event, object}] = true
 }
 
-// DeletionPlanned reports whether PlanDeletion was called for the object.
-func (r *Region) DeletionPlanned(ref cloud.Ref) bool {
+// Noted reports whether the event was recorded.
+func (r *Region) Noted(event Event, object cloud.Ref) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.deletionPlanned[ref]
+	return r.notes[note{event, object}]
 }
 
-// MarkCreated records that this process created the object.
-func (s *Collection[T]) MarkCreated(object T) {
-	s.region.mu.Lock()
-	defer s.region.mu.Unlock()
-	s.region.created[cloud.RefOf(object)] = true
+// HandoverPossible reports whether another resource of this run may yet give up an address or a key. The CLI
+// does not say, so that is assumed for as long as this process keeps deleting or changing things.
+func (r *Region) HandoverPossible() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.lastRelease.IsZero() {
+		r.lastRelease = time.Now()
+	}
+	return time.Since(r.lastRelease) < r.Session.Timeouts.Handover()
+}
+
+func (r *Region) noteRelease() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lastRelease = time.Now()
 }
 
 // Unverified is an object in the state that the cloud did not confirm.
@@ -42,12 +69,14 @@ type Unverified[T cloud.Object] struct {
 }
 
 // NoteInState records that the state holds the object, with the reason if it is unverified.
-func (s *Collection[T]) NoteInState(object T, wrongDatabase *cloud.Error) {
+func (s *Collection[T]) NoteInState(object T, reason *cloud.Error) {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
 	s.inState[object.Key()] = true
-	if wrongDatabase != nil {
-		s.unverified[object.Key()] = Unverified[T]{object, wrongDatabase}
+	if reason != nil {
+		s.unverified[object.Key()] = Unverified[T]{object, reason}
+	} else {
+		s.region.notes[note{Present, cloud.RefOf(object)}] = true
 	}
 }
 
@@ -55,7 +84,7 @@ func (s *Collection[T]) NoteInState(object T, wrongDatabase *cloud.Error) {
 func (s *Collection[T]) InState(object T) bool {
 	s.region.mu.Lock()
 	defer s.region.mu.Unlock()
-	return s.inState[object.Key()] || s.region.created[cloud.RefOf(object)]
+	return s.inState[object.Key()] || s.region.notes[note{Created, cloud.RefOf(object)}]
 }
 
 // IsUnverified reports whether this process left the object unverified.

@@ -9,64 +9,49 @@ import (
 	"terraform-provider-holdfast/internal/memo"
 )
 
-// Region is the view of one region. It is the presence package's witness.
+// Region is the view of one region: its services, its objects, and what this run does to them.
 type Region struct {
 	Name    string
 	Session *Session
 
-	health    health
-	landmarks memo.Table[memo.Only, []cloud.Ref]
-	survivors memo.Table[cloud.Ref, bool]
 	externals memo.Table[memo.Only, []cloud.Network]
 
 	mu          sync.Mutex
+	services    map[cloud.Service]*Service
 	collections map[cloud.Kind]anyCollection
 	// writes counts our own writes. What was read before one is not used after it.
 	writes int
 	// asks counts the reads since the last write.
-	asks            int
-	created         map[cloud.Ref]bool
-	deletionPlanned map[cloud.Ref]bool
-	wrongDatabase   error
+	asks  int
+	notes map[note]bool
+	// lastRelease is when this process last deleted or changed something, or else when it first met a conflict.
+	lastRelease time.Time
 }
 
 func newRegion(session *Session, name string) *Region {
-	region := &Region{
-		Name: name, Session: session, health: health{timeouts: session.Timeouts},
-		collections: map[cloud.Kind]anyCollection{}, created: map[cloud.Ref]bool{}, deletionPlanned: map[cloud.Ref]bool{},
+	return &Region{
+		Name: name, Session: session,
+		services: map[cloud.Service]*Service{}, collections: map[cloud.Kind]anyCollection{}, notes: map[note]bool{},
 	}
-	region.survivors.KeepError = func(error) time.Duration { return session.Timeouts.Reprobe() }
-	return region
 }
 
 // Project is the credentials' project.
-func (r *Region) Project(ctx context.Context) (string, error) { return r.Session.Backend.Project(ctx) }
-
-// Serving returns nil if an empty list from this region can be believed.
-func (r *Region) Serving(ctx context.Context) error {
-	if err := r.KnownFault(); err != nil {
-		return err
-	}
-	_, err := r.Landmarks(ctx)
-	return err
+func (r *Region) Project(ctx context.Context) (string, error) {
+	return r.Session.Backend.Project(ctx, r.Name)
 }
 
-// KnownFault is what this process already knows against the region. It makes no request.
-func (r *Region) KnownFault() error {
-	if err := r.health.down(); err != nil {
-		return err
-	}
+// Service is the view of one of the region's services.
+func (r *Region) Service(name cloud.Service) *Service {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.wrongDatabase
+	if r.services[name] == nil {
+		r.services[name] = newService(r, name)
+	}
+	return r.services[name]
 }
 
-// MarkWrongDatabase records that the region answers, but not from the database that it used to.
-func (r *Region) MarkWrongDatabase(reason error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.wrongDatabase = reason
-}
+// Network is the service that all of Holdfast's own kinds are in.
+func (r *Region) Network() *Service { return r.Service(cloud.ServiceNetwork) }
 
 // ExternalNetworks are fetched once per process, or again if fresh is set.
 func (r *Region) ExternalNetworks(ctx context.Context, fresh bool) ([]cloud.Network, error) {

@@ -1,4 +1,4 @@
-// Package view is one process's view of the cloud: which regions answer, the lists that readers
+// Package view is one process's view of the cloud: which services answer, the lists that readers
 // share, and the objects already seen. All reads and writes go through it.
 package view
 
@@ -17,6 +17,8 @@ import (
 type Session struct {
 	Backend  cloud.Backend
 	Timeouts retry.Timeouts
+	// ReadLag is how far reads may lag behind writes.
+	ReadLag time.Duration
 	// DefaultRegion may be empty.
 	DefaultRegion string
 
@@ -26,9 +28,9 @@ type Session struct {
 }
 
 // NewSession makes no request.
-func NewSession(backend cloud.Backend, p retry.Timeouts, defaultRegion string) *Session {
+func NewSession(backend cloud.Backend, timeouts retry.Timeouts, readLag time.Duration, defaultRegion string) *Session {
 	return &Session{
-		Backend: backend, Timeouts: p, DefaultRegion: strings.TrimSpace(defaultRegion),
+		Backend: backend, Timeouts: timeouts, ReadLag: readLag, DefaultRegion: strings.TrimSpace(defaultRegion),
 		started: time.Now(), regions: map[string]*Region{},
 	}
 }
@@ -89,4 +91,16 @@ func (s *Session) RegionsOr(ctx context.Context, names []string) ([]*Region, err
 		}
 	}
 	return regions, nil
+}
+
+// RegionHolding is the region in which this process has read or created the object, if any.
+func (s *Session) RegionHolding(object cloud.Ref) *Region {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, region := range s.regions {
+		if region.Noted(Present, object) || region.Noted(Created, object) {
+			return region
+		}
+	}
+	return nil
 }

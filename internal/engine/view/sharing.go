@@ -52,7 +52,7 @@ func (s *Collection[T]) Find(ctx context.Context, query cloud.Query, match func(
 	return cloud.Where(objects, match), err
 }
 
-// FindCached is Find for advice: it may miss what has appeared since this process first listed the kind.
+// FindCached is Find for warnings: it may miss what has appeared since this process first listed the kind.
 func (s *Collection[T]) FindCached(ctx context.Context, query cloud.Query, match func(T) bool) ([]T, error) {
 	if !query.Described {
 		if objects, listed := s.shared(ctx, func() *demand[T] { return &s.cachedDemand }); listed {
@@ -98,6 +98,9 @@ func (s *Collection[T]) shared(ctx context.Context, which func() *demand[T]) ([]
 		return nil, false
 	}
 	objects, err := list.Get(ctx, memo.Only{}, s.listAll)
+	if ctx.Err() == nil && !isOptional(ctx) {
+		s.service.health.blameIfNeverAnswered(err)
+	}
 	return objects, err == nil
 }
 
@@ -122,4 +125,7 @@ func (s *Collection[T]) startList(ctx context.Context, demand *demand[T]) {
 	demand.list.Start(ctx, memo.Only{}, s.listAll)
 }
 
-func (s *Collection[T]) listAll(ctx context.Context) ([]T, error) { return s.List(ctx, cloud.Query{}) }
+// listAll is optional, because each object can still be asked for by itself.
+func (s *Collection[T]) listAll(ctx context.Context) ([]T, error) {
+	return s.List(Optional(ctx), cloud.Query{})
+}

@@ -67,6 +67,11 @@ func chooseNetwork(ctx context.Context, region *view.Region, spec *floatingIP) e
 		return nil
 	}
 	networks, err := region.ExternalNetworks(ctx, false)
+	if name := region.Session.Backend.Traits().DefaultExternalNetwork; name != "" {
+		if usual := cloud.Where(networks, func(network cloud.Network) bool { return network.Name.Value == name }); len(usual) == 1 {
+			networks = usual
+		}
+	}
 	switch {
 	case err != nil:
 		return err

@@ -61,6 +61,7 @@ var Kind = kind.Define(kind.Kind[network]{
 	},
 	NaturalKey:        func(spec network) bool { return spec.VLAN.Set },
 	WarnsOfDuplicates: true,
+	Cascades:          cascades,
 	Blockers: func(ctx context.Context, region *view.Region, n network) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, n.ID, kind.Always)
 	},

@@ -49,9 +49,10 @@ var Kind = kind.Define(kind.Kind[attachment]{
 	Duplicate: func(spec, other attachment) bool {
 		return spec.RouterID == other.RouterID && (spec.SubnetID == other.SubnetID || spec.SubnetID == "" && spec.PortID == other.PortID)
 	},
-	NaturalKey: kind.Always[attachment],
-	Blockers:   blockers,
-	Unblock:    removeRoutes,
+	NaturalKey:   kind.Always[attachment],
+	Blockers:     blockers,
+	CheckReplace: refuseLosingPort,
+	Unblock:      removeRoutes,
 })
 
 func byPort(ctx context.Context, scope kind.Scope, parts []string) ([]attachment, error) {
@@ -75,6 +76,19 @@ func byRouter(ctx context.Context, scope kind.Scope, parts []string) ([]attachme
 		}))
 	}
 	return kind.Children(ctx, scope.Region, routers, func(i attachment) bool { return slices.Contains(ids, i.SubnetID) || slices.Contains(ids, i.PortID) })
+}
+
+// refuseLosingPort is needed because detaching deletes the port that the new interface is to attach.
+func refuseLosingPort(ctx context.Context, region *view.Region, replaced string, planned attachment) error {
+	if planned.PortID == "" {
+		return nil
+	}
+	old, _ := view.Of[attachment](region).FindCached(ctx, cloud.Query{}, func(i attachment) bool { return i.Key() == replaced && i.PortID == planned.PortID })
+	if len(old) == 0 {
+		return nil
+	}
+	return cloud.Fail(cloud.Invalid, "detaching the old interface would delete its port", "Neutron deletes port %s when it leaves router %s.", planned.PortID, old[0].RouterID).
+		About("port_id").Adding("Replace the port in the same apply, with -replace=<the port's address>. It keeps the address that its fixed_ips name.")
 }
 
 // within tests whether an address lies in the interface's subnet.

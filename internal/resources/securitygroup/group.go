@@ -48,6 +48,7 @@ var Kind = kind.Define(kind.Kind[group]{
 	MergeStored:  sortRules,
 	AdjustUpdate: dropRules,
 	CheckPlan:    reportUnmanaged,
+	Cascades:     cascades,
 	Blockers: func(ctx context.Context, region *view.Region, g group) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, "", func(port cloud.Port) bool { return slices.Contains(port.SecurityGroupIDs.Value, g.ID) })
 	},
@@ -89,7 +90,7 @@ func reportUnmanaged(_ context.Context, region *view.Region, prior, planned grou
 	if planned.RemoveUnmanagedRules {
 		next = "This plan deletes them, because remove_unmanaged_rules is true."
 		for _, id := range ids {
-			region.PlanDeletion(cloud.Ref{Kind: cloud.KindRule, ID: id})
+			region.Note(view.DeletionPlanned, cloud.Ref{Kind: cloud.KindRule, ID: id})
 		}
 	}
 	return kind.PlanWarning{

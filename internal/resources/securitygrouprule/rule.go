@@ -73,7 +73,7 @@ var Kind = kind.Define(kind.Kind[rule]{
 	NaturalKey: kind.Always[rule],
 	KeepsToken: true,
 	CheckPlan: func(_ context.Context, region *view.Region, prior, _ rule) kind.PlanWarning {
-		if !region.DeletionPlanned(cloud.Ref{Kind: cloud.KindRule, ID: prior.ID}) {
+		if !region.Noted(view.DeletionPlanned, cloud.Ref{Kind: cloud.KindRule, ID: prior.ID}) {
 			return kind.PlanWarning{}
 		}
 		return kind.PlanWarning{Replace: true, Summary: "An imported rule is replaced to get Holdfast's mark", Detail: "Its group removes the rules that " +

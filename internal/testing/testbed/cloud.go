@@ -133,12 +133,12 @@ func (c *Cloud) Environ() []string {
 	}
 	if c.ViaOVH {
 		return []string{
-			timeout, "OS_REGION_NAME=" + GRA, "OVH_ENDPOINT=" + c.URL + "/1.0", "OVH_CLOUD_PROJECT_SERVICE=" + c.ProjectID,
+			timeout, "HOLDFAST_READ_LAG=1s", "OS_REGION_NAME=" + GRA, "OVH_ENDPOINT=" + c.URL + "/1.0", "OVH_CLOUD_PROJECT_SERVICE=" + c.ProjectID,
 			"OVH_APPLICATION_KEY=" + fakecloud.ApplicationKey, "OVH_APPLICATION_SECRET=" + fakecloud.ApplicationSecret, "OVH_CONSUMER_KEY=" + fakecloud.ConsumerKey,
 		}
 	}
 	return []string{
-		timeout, "OS_REGION_NAME=" + GRA, "OS_AUTH_URL=" + c.URL + "/v3", "OS_USERNAME=" + c.User, "OS_PASSWORD=" + fakecloud.Password,
+		timeout, "HOLDFAST_READ_LAG=1s", "OS_REGION_NAME=" + GRA, "OS_AUTH_URL=" + c.URL + "/v3", "OS_USERNAME=" + c.User, "OS_PASSWORD=" + fakecloud.Password,
 		"OS_PROJECT_ID=" + c.ProjectID, "OS_USER_DOMAIN_NAME=Default", "OS_IDENTITY_API_VERSION=3",
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/resources"
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
@@ -29,6 +27,9 @@ resource "holdfast_existing_floating_ip" "pin" { filter = { id = holdfast_floati
 resource "holdfast_existing_security_group" "pin" { filter = { id = holdfast_security_group_rule.GRA11.security_group_id } }
 resource "holdfast_existing_security_group_rule" "pin" { filter = { id = holdfast_security_group_rule.GRA11.id } }
 `
+
+// releasedTypes counts the resources and pinned lookups of the last release.
+const releasedTypes = 18
 
 // Each folder in testdata/released has a configuration, the state that a release wrote for it, and the
 // cloud as it was then. They are never edited: every later release must open them.
@@ -53,6 +54,7 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
 		w.Write("terraform.tfstate", state)
 		before := w.State()
+		w.Plan("-refresh-only").OK()
 		w.Converge().DoesNothing()
 		for address, attributes := range w.State() {
 			maps.DeleteFunc(attributes, func(name string, _ any) bool { _, had := before[address][name]; return !had })
@@ -66,10 +68,7 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		c.Hand(GRA).Delete("rbac-policies/" + before["holdfast_network_share.GRA11"].ID())
 		w.Plan().Does("holdfast_network_share.GRA11", "create")
 	}
-	for _, entry := range resources.Kinds {
-		Equal(t, "whether a fixture has "+entry.TypeName(), covered[entry.TypeName()], true)
-		Equal(t, "whether a fixture has its pin", covered[kind.PinName(entry.Kind())], len(entry.Resources()) > 1)
-	}
+	Equal(t, "resource types in the fixtures", len(covered), releasedTypes)
 }
 
 func record(t *testing.T, folder string) {

@@ -30,8 +30,6 @@ type Access struct {
 	TLS         *tls.Config
 	// Interface is public, internal or admin.
 	Interface string
-	// Endpoint replaces the catalog's Neutron URL, if set.
-	Endpoint string
 }
 
 // Credentials are what one sign-in needs.
@@ -75,7 +73,6 @@ func (s Settings) domain(of string) Named {
 func newAccess(s Settings, source string) (*Access, error) {
 	access := &Access{
 		Interface: strings.TrimSuffix(strings.ToLower(cmp.Or(s["network_interface"], s["interface"], "public")), "url"),
-		Endpoint:  s["network_endpoint_override"],
 	}
 	var credentialsErr, tlsErr error
 	access.Credentials, credentialsErr = newCredentials(s, source)

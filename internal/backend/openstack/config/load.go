@@ -17,6 +17,8 @@ type Config struct {
 	Default *Access
 	// Regions has the regions with values of their own, by their names in capitals.
 	Regions map[string]*Access
+
+	overrides map[endpoint]string
 }
 
 // For is the way into a region.
@@ -70,30 +72,17 @@ func Load(block Settings, endpoints map[string]string, environ []string) (*Confi
 			if config.Regions[strings.ToUpper(region.name)], err = newAccess(merged(region.name), source); err != nil {
 				return nil, err
 			}
-			if !cloud.SameRegion(region.name, config.Region) {
-				config.For(region.name).Endpoint = region.values["network_endpoint_override"]
-			}
 		}
 	}
-	config.confineEndpoint()
-	for region, endpoint := range endpoints {
-		config.setEndpoint(region, endpoint)
+	config.override(environment, cmp.Or(environment["region_name"], config.Region))
+	config.override(file.settings, cmp.Or(file.defaultRegion(), config.Region))
+	for _, region := range file.regions {
+		config.override(region.values, region.name)
+	}
+	for region, url := range endpoints {
+		config.Override(region, cloud.ServiceNetwork, url)
 	}
 	return config, nil
-}
-
-// confineEndpoint keeps an endpoint override to the default region, or all regions would be that one.
-func (c *Config) confineEndpoint() {
-	if c.Region != "" && c.Default.Endpoint != "" {
-		c.setEndpoint(c.Region, c.Default.Endpoint)
-		c.Default.Endpoint = ""
-	}
-}
-
-func (c *Config) setEndpoint(region, endpoint string) {
-	access := *c.For(region)
-	access.Endpoint = endpoint
-	c.Regions[strings.ToUpper(strings.TrimSpace(region))] = &access
 }
 
 func (e entry) defaultRegion() string {

@@ -8,7 +8,10 @@ import (
 )
 
 // wireAttribute is one of Neutron's attributes that a cloud may lack or forbid.
-type wireAttribute struct{ argument, extension string }
+type wireAttribute struct {
+	argument  string
+	extension cloud.Extension
+}
 
 var wireAttributes = map[string]wireAttribute{
 	"allowed_address_pairs":     {"allowed_address_pairs", "allowed-address-pairs"},
@@ -39,6 +42,7 @@ var wireAttributes = map[string]wireAttribute{
 	"service_types":             {"service_types", "subnet-service-types"},
 	"shared":                    {"shared", ""},
 	"stateful":                  {"stateful", "stateful-security-group"},
+	"tags":                      {"tags", tagExtension},
 	"target_tenant":             {"target_project_id", ""},
 	"vlan_transparent":          {"transparent_vlan", "vlan-transparent"},
 }
@@ -55,9 +59,4 @@ func forbidden(refusal *cloud.Error, message string) *cloud.Error {
 		return refusal.Adding("Use credentials of the project that owns the object, with a role that may do this.")
 	}
 	return refusal.About(argument).Adding("These credentials may not set `%s` to this value. Change it or leave it out, or use credentials that may.", argument)
-}
-
-func lacksExtension(extension, argument string) *cloud.Error {
-	return cloud.Fail(cloud.Unsupported, "this cloud lacks Neutron's "+extension+" extension",
-		"Without it `%s` cannot be set. Leave it out.", argument).About(argument)
 }

@@ -14,7 +14,7 @@ func (associationStore) Kind() cloud.Kind { return cloud.KindAssociation }
 
 func associationOf(ip cloud.FloatingIP) cloud.Association {
 	return cloud.Association{
-		Meta:    cloud.Meta{ID: ip.ID, Region: ip.Region, ProjectID: ip.ProjectID},
+		Meta:    cloud.Meta{ID: ip.ID, Region: ip.Region, ProjectID: ip.ProjectID, Revision: ip.Revision},
 		Address: ip.Address.Value, PortID: ip.PortID, FixedIP: ip.FixedIP,
 	}
 }
@@ -28,7 +28,7 @@ func (s associationStore) Get(ctx context.Context, known cloud.Association) (clo
 	case !ip.PortID.Set:
 		return known, cloud.Fail(cloud.NoAnswer, "its answer is malformed", "It shows floating IP %s without a port_id.", ip.ID)
 	case ip.PortID.Value == "":
-		return known, cloud.Fail(cloud.Detached, "the floating IP is unbound", "%s is bound to no port.", ip.Address.Value)
+		return known, cloud.Fail(cloud.Detached, "the floating IP is unbound", "%s is bound to no port.", ip.Address.Value).AtRevision(ip.Revision)
 	}
 	return associationOf(ip), nil
 }
@@ -71,6 +71,9 @@ func (s associationStore) Update(ctx context.Context, current, change cloud.Asso
 // Delete implements [cloud.Store]. An address that has moved to another port is someone else's binding.
 func (s associationStore) Delete(ctx context.Context, known cloud.Association) error {
 	bound, err := s.Get(ctx, known)
+	if err == nil && bound.Revision.Or(known.Revision.Value) < known.Revision.Value {
+		return cloud.Unfinished("its reads have not caught up with the binding")
+	}
 	if err == nil && bound.PortID == known.PortID {
 		_, err = s.Update(ctx, bound, cloud.Association{PortID: cloud.Some("")})
 	}

@@ -7,12 +7,13 @@ import (
 	"reflect"
 	"strings"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
 // collection is the store of a kind that Neutron keeps at /v2.0/<path>, with W as its JSON form.
 type collection[T cloud.Object, W wire] struct {
-	backend  *Backend
+	api      *API
 	path     string
 	singular string
 	missing  string
@@ -27,27 +28,39 @@ type collection[T cloud.Object, W wire] struct {
 // Kind implements [cloud.Store].
 func (collection[T, W]) Kind() cloud.Kind { return cloud.KindOf[T]() }
 
-func (c collection[T, W]) request(method, region string, path ...string) request {
-	return request{method: method, region: region, path: append([]string{c.path}, path...), missing: []string{c.missing}}
+func (c collection[T, W]) request(method, region string, path ...string) rest.Request {
+	return rest.Request{Method: method, Region: region, Path: append([]string{c.path}, path...), Missing: []string{c.missing}}
+}
+
+// call names the object in a denial, so that the proof can ask for it in other ways.
+func (c collection[T, W]) call(ctx context.Context, r rest.Request) (rest.Answer, error) {
+	var zero T
+	a, err := c.api.callExtension(ctx, zero.Extension(), r)
+	if cloud.Is(err, cloud.NotFound) && len(r.Path) > 1 {
+		denial := *cloud.Evidence(err)
+		denial.Denied = cloud.Ref{Kind: c.Kind(), ID: r.Path[1]}
+		return a, &denial
+	}
+	return a, err
 }
 
 // one sends a request that is answered with one object, which must have the ID if that is given.
-func (c collection[T, W]) one(ctx context.Context, r request, id string) (T, error) {
+func (c collection[T, W]) one(ctx context.Context, r rest.Request, id string) (T, error) {
 	var zero T
-	a, err := c.backend.call(ctx, r)
+	a, err := c.call(ctx, r)
 	if err != nil {
 		return zero, err
 	}
-	body, err := decode[W](a, c.singular)
+	body, err := rest.Decode[W](a, c.singular)
 	if got := body.base().ID; err != nil || !cloud.IsUUID(got) || id != "" && got != id || body.base().project() == "" {
-		return zero, a.malformed()
+		return zero, a.Unusable()
 	}
 	return c.object(a, body), nil
 }
 
-func (c collection[T, W]) object(a answer, body W) T {
+func (c collection[T, W]) object(a rest.Answer, body W) T {
 	object := c.fromWire(body)
-	*cloud.MetaOf(&object) = body.base().meta(a.region)
+	*cloud.MetaOf(&object) = body.base().meta(a.Region)
 	return object
 }
 
@@ -88,12 +101,15 @@ func (c collection[T, W]) filters(query cloud.Query) url.Values {
 
 func (c collection[T, W]) list(ctx context.Context, region string, filters url.Values) ([]T, error) {
 	var objects []T
-	err := pages(ctx, c.backend, c.request(http.MethodGet, region), filters, func(a answer, first bool, page []W) {
+	var listed map[string]bool
+	err := pages(ctx, c.call, c.request(http.MethodGet, region), filters, func(a rest.Answer, first bool, page []W) {
 		if first {
-			objects = objects[:0]
+			objects, listed = objects[:0], map[string]bool{}
 		}
 		for _, body := range page {
-			objects = append(objects, c.object(a, body))
+			if id := body.base().ID; !listed[id] { // pages can overlap
+				objects, listed[id] = append(objects, c.object(a, body)), true
+			}
 		}
 	})
 	if err != nil {
@@ -109,7 +125,7 @@ func (c collection[T, W]) Create(ctx context.Context, spec T) (T, error) {
 
 func (c collection[T, W]) post(ctx context.Context, region string, body W) (T, error) {
 	r := c.request(http.MethodPost, region)
-	r.body, r.missing = map[string]W{c.singular: body}, nil
+	r.Body, r.Missing = map[string]W{c.singular: body}, nil
 	return c.one(ctx, r, "")
 }
 
@@ -118,51 +134,40 @@ func (c collection[T, W]) Update(ctx context.Context, current, change T) (T, err
 	return c.put(ctx, current, c.toWire(change), change.Base().Tags)
 }
 
-func (c collection[T, W]) put(ctx context.Context, current T, body W, tags cloud.Opt[[]string]) (updated T, err error) {
+// put sends the tags first, so that the answer to the rest has the final revision.
+func (c collection[T, W]) put(ctx context.Context, current T, body W, tags cloud.Opt[[]string]) (T, error) {
 	meta := current.Base()
-	updated = current
-	// An empty PUT is not harmless: it unbinds a floating IP.
-	if !reflect.ValueOf(body).IsZero() {
-		r := c.request(http.MethodPut, meta.Region, meta.ID)
-		r.body = map[string]W{c.singular: body}
-		if updated, err = c.one(ctx, r, meta.ID); err != nil {
+	if tags.Set {
+		if err := c.setTags(ctx, meta, tags.Value); err != nil {
 			return current, err
 		}
+		cloud.MetaOf(&current).Tags = tags
 	}
-	if tags.Set {
-		if err = c.putTags(ctx, meta, tags.Value); err == nil {
-			cloud.MetaOf(&updated).Tags = tags
-		}
+	// An empty PUT is not harmless: it unbinds a floating IP.
+	if reflect.ValueOf(body).IsZero() {
+		return current, nil
 	}
-	return updated, err
-}
-
-// putTags replaces the whole list, because the calls for a single tag mangle some.
-func (c collection[T, W]) putTags(ctx context.Context, meta cloud.Meta, tags []string) error {
-	r := c.request(http.MethodPut, meta.Region, meta.ID, "tags")
-	r.body, r.missing = map[string][]string{"tags": append([]string{}, tags...)}, []string{c.missing, "TagResourceNotFound"}
-	if !meta.Tags.Set {
-		return lacksExtension("standard-attr-tag", "tags")
+	r := c.request(http.MethodPut, meta.Region, meta.ID)
+	r.Body = map[string]W{c.singular: body}
+	updated, err := c.one(ctx, r, meta.ID)
+	if err != nil {
+		return current, err
 	}
-	a, err := c.backend.call(ctx, r)
-	if err == nil {
-		_, err = decode[[]string](a, "tags")
-	}
-	return err
+	return updated, nil
 }
 
 // Delete implements [cloud.Store].
 func (c collection[T, W]) Delete(ctx context.Context, known T) error {
-	a, err := c.backend.call(ctx, c.request(http.MethodDelete, known.Base().Region, known.Base().ID))
+	a, err := c.call(ctx, c.request(http.MethodDelete, known.Base().Region, known.Base().ID))
 	if err == nil && a.Status != http.StatusNoContent {
-		return a.malformed() // a maintenance page says 200 to anything
+		return a.Unusable() // a maintenance page says 200 to anything
 	}
 	return err
 }
 
 // action sends one of a router's named calls.
-func (c collection[T, W]) action(region, id, name string, body any) request {
+func (c collection[T, W]) action(region, id, name string, body any) rest.Request {
 	r := c.request(http.MethodPut, region, id, name)
-	r.body = body
+	r.Body = body
 	return r
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -17,6 +18,7 @@ var (
 	policyRule   = regexp.MustCompile(`rule:\w+:([\w:]+)`)
 	// Some clouds answer 400 for what Neutron calls a conflict.
 	inUseText = regexp.MustCompile(`(?i)have an IP allocation|still in use`)
+	takenText = regexp.MustCompile(`overlaps with|already has a port on subnet`)
 )
 
 // exhausted are Neutron's ways to say that it has run out of something. Most come as 500 or 503, like an outage.
@@ -25,28 +27,29 @@ var exhausted = []string{
 	"SubnetAllocationError", "IpAddressGenerationFailure", "ExternalIpAddressExhausted",
 }
 
-const causeNoSuchPath = "it does not know the path"
+// taken are the refusals of an address or port that another object holds.
+var taken = []string{"IpAddressAlreadyAllocated", "FloatingIPPortAlreadyAssociated"}
 
 // classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
-func classify(r request, a answer) *cloud.Error {
+func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	var body struct {
 		NeutronError, NotImplementedError struct{ Type, Message string }
 	}
 	err := json.Unmarshal(a.Body, &body)
 	typed := cmp.Or(body.NeutronError, body.NotImplementedError)
-	kind, message, write := typed.Type, typed.Message, r.method != http.MethodGet
+	kind, message, write := typed.Type, typed.Message, r.Method != http.MethodGet
 	if err != nil || kind == "" {
-		return transport.Unusable(a.request, a.Reply)
+		return a.Unusable()
 	}
 	fail := func(class cloud.Class, cause string) *cloud.Error {
 		return cloud.Fail(class, cause, "Neutron answered %d %s to %s: %s%s",
-			a.Status, kind, a.request, message, transport.RequestNote(a.Reply)).WithOutcome(cloud.NotSent)
+			a.Status, kind, a.Request, message, transport.RequestNote(a.Reply)).WithOutcome(cloud.NotSent)
 	}
 	switch {
-	case a.Status == http.StatusNotFound && slices.Contains(r.missing, kind):
+	case a.Status == http.StatusNotFound && slices.Contains(r.Missing, kind):
 		return fail(cloud.NotFound, "Neutron does not find it")
 	case kind == "HTTPNotFound":
-		return fail(cloud.NoAnswer, causeNoSuchPath)
+		return fail(cloud.NoAnswer, "it does not know the path")
 	case a.Status == http.StatusForbidden:
 		return forbidden(fail(cloud.Denied, "the cloud's policy forbids it"), message)
 	case write && slices.Contains(exhausted, kind):
@@ -57,7 +60,7 @@ func classify(r request, a answer) *cloud.Error {
 		return fail(cloud.NoAnswer, "it answers 500 Internal Server Error").WithOutcome(cloud.Crashed)
 	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
 		!write && a.Status != http.StatusBadRequest:
-		return transport.Unusable(a.request, a.Reply)
+		return a.Unusable()
 	case kind == "ExternalGatewayForFloatingIPNotFound":
 		return fail(cloud.NotReady, "the port's subnet has no way to the external network").
 			Adding("It needs a holdfast_router_interface to a router whose external_network is this one.")
@@ -67,21 +70,21 @@ func classify(r request, a answer) *cloud.Error {
 	case kind == "OverQuota":
 		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
 	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy", kind == "VlanIdInUse", kind == "FlatNetworkInUse":
-		return fail(cloud.Exists, "it exists already")
+		return fail(cloud.Exists, "it exists already").For(cloud.ReasonTaken)
 	case kind == "SecurityGroupDefaultAlreadyExists":
-		return fail(cloud.Exists, "every project has a group of that name").About("name").Adding("Import it as %s/default, or choose another name.", a.region)
+		return fail(cloud.Exists, "every project has a group of that name").About("name").Adding("Import it as %s/default, or choose another name.", a.Region)
 	case kind == "SecurityGroupCannotRemoveDefault":
 		return fail(cloud.Invalid, "it is the project's default group").Adding("Leave it in the cloud: take it out of the state with a `removed` block or `state rm`.")
-	case kind == "IpAddressAlreadyAllocated" && slices.Contains(r.path, "add_router_interface"):
-		return fail(cloud.Invalid, "the subnet's gateway address is taken").About("subnet_id").
+	case kind == "IpAddressAlreadyAllocated" && slices.Contains(r.Path, "add_router_interface"):
+		return fail(cloud.Invalid, "the subnet's gateway address is taken").For(cloud.ReasonTaken).About("subnet_id").
 			Adding("Another router or port has it. Detach that one, or attach a port with another address through port_id.")
 	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
 		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
 	case strings.Contains(kind, "InUse"), inUseText.MatchString(message),
-		kind == "FloatingIPPortAlreadyAssociated" && r.method == http.MethodPut: // the port's last address may be on its way out
+		kind == "FloatingIPPortAlreadyAssociated" && r.Method == http.MethodPut: // the port's last address may be on its way out
 		return fail(cloud.InUse, "it is in use")
 	case a.Status == http.StatusNotFound:
-		return missingTarget(fail(cloud.NotFound, ""), a.region)
+		return missingTarget(fail(cloud.NotFound, ""), a.Region)
 	}
 	if match := unrecognized.FindStringSubmatch(message); match != nil {
 		name, _, _ := strings.Cut(match[1], ",")
@@ -89,13 +92,15 @@ func classify(r request, a answer) *cloud.Error {
 			return lacksExtension(attribute.extension, attribute.argument)
 		}
 	}
-	return fail(cloud.Invalid, "Neutron rejected the request").Adding("Change what its message names, then run this again.")
+	rejection := fail(cloud.Invalid, "Neutron rejected the request").Adding("Change what its message names, then run this again.")
+	if slices.Contains(taken, kind) || takenText.MatchString(message) {
+		return rejection.For(cloud.ReasonTaken)
+	}
+	return rejection
 }
 
 // missingTarget keeps the denial of what a write refers to from passing for that of the object itself.
 func missingTarget(denial error, region string) *cloud.Error {
 	return cloud.Fail(cloud.Invalid, "Neutron does not find something that this refers to", "%s", cloud.Evidence(denial).Detail).
-		WithOutcome(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
+		For(cloud.ReasonMissingTarget).WithOutcome(cloud.NotSent).Adding("Check that it exists in region %s, and that this project can see it.", region)
 }
-
-func hasCause(err error, cause string) bool { return err != nil && cloud.Evidence(err).Cause == cause }

@@ -22,9 +22,9 @@ type floatingIPStore struct {
 	collection[cloud.FloatingIP, wireFloatingIP]
 }
 
-func (b *Backend) floatingIPStore() floatingIPStore {
+func (api *API) floatingIPStore() floatingIPStore {
 	return floatingIPStore{collection[cloud.FloatingIP, wireFloatingIP]{
-		backend: b, path: "floatingips", singular: "floatingip", missing: "FloatingIPNotFound", address: "floating_ip_address",
+		api: api, path: "floatingips", singular: "floatingip", missing: "FloatingIPNotFound", address: "floating_ip_address",
 		fromWire: func(w wireFloatingIP) cloud.FloatingIP {
 			return cloud.FloatingIP{
 				ExternalNetworkID: w.NetworkID, Address: w.Address, PortID: w.PortID.text, FixedIP: w.FixedIP,

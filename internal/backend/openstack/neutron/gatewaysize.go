@@ -4,10 +4,13 @@ import (
 	"context"
 	"net/http"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
 type qosPolicy = wireMeta
+
+var gatewaySize = wireAttribute{"gateway_size", "qos"}
 
 // gatewayPolicies are the names of the QoS policies behind OVHcloud's gateway sizes.
 var gatewayPolicies = map[string]string{
@@ -15,9 +18,12 @@ var gatewayPolicies = map[string]string{
 }
 
 func (s routerStore) qosPolicies(ctx context.Context, region string) ([]qosPolicy, error) {
-	return s.backend.policies.Get(ctx, region, func(ctx context.Context) (all []qosPolicy, err error) {
-		r := request{method: http.MethodGet, region: region, path: []string{"qos", "policies"}}
-		err = pages(ctx, s.backend, r, nil, func(_ answer, _ bool, page []qosPolicy) { all = append(all, page...) })
+	return s.api.policies.Get(ctx, region, func(ctx context.Context) (all []qosPolicy, err error) {
+		r := rest.Request{Method: http.MethodGet, Region: region, Path: []string{"qos", "policies"}}
+		call := func(ctx context.Context, r rest.Request) (rest.Answer, error) {
+			return s.api.callExtension(ctx, gatewaySize.extension, r)
+		}
+		err = pages(ctx, call, r, nil, func(_ rest.Answer, _ bool, page []qosPolicy) { all = append(all, page...) })
 		return all, err
 	})
 }
@@ -45,8 +51,8 @@ func (s routerStore) policyFor(ctx context.Context, region string, size text) (t
 		return size, nil
 	}
 	policies, err := s.qosPolicies(ctx, region)
-	if hasCause(err, causeNoSuchPath) {
-		return size, lacksExtension("qos", "gateway_size")
+	if cloud.HasReason(err, cloud.ReasonMissingExtension) {
+		return size, lacksExtension(gatewaySize.extension, gatewaySize.argument)
 	}
 	if err != nil {
 		return size, cloud.Unsent(err)
@@ -59,4 +65,16 @@ func (s routerStore) policyFor(ctx context.Context, region string, size text) (t
 	return size, cloud.Fail(cloud.Unsupported, "this region has no gateways of that size",
 		"Size %q is the QoS policy %q, which %s does not list. Choose another size, or leave it out.",
 		size.Value, gatewayPolicies[size.Value], region).About("gateway_size")
+}
+
+// Offers implements [cloud.Offering], with the arguments that are nested in the gateway.
+func (s routerStore) Offers(ctx context.Context, region string, asked cloud.Router) error {
+	err := s.collection.Offers(ctx, region, asked)
+	if err == nil && asked.SNAT.Set {
+		err = s.api.requireFor(ctx, region, wireAttributes["enable_snat"])
+	}
+	if err == nil && asked.GatewaySize.Set {
+		err = s.api.requireFor(ctx, region, gatewaySize)
+	}
+	return err
 }

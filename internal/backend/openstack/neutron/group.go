@@ -18,9 +18,9 @@ type groupStore struct {
 	collection[cloud.SecurityGroup, wireGroup]
 }
 
-func (b *Backend) groupStore() groupStore {
+func (api *API) groupStore() groupStore {
 	return groupStore{collection[cloud.SecurityGroup, wireGroup]{
-		backend: b, path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound",
+		api: api, path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound",
 		fromWire: func(w wireGroup) cloud.SecurityGroup {
 			rules := cloud.Each(w.Rules, func(body wireRule) cloud.Rule {
 				rule := ruleFromWire(body)
@@ -40,7 +40,7 @@ func (b *Backend) groupStore() groupStore {
 func (s groupStore) Update(ctx context.Context, current, change cloud.SecurityGroup) (cloud.SecurityGroup, error) {
 	if len(change.DropRuleIDs) > 0 {
 		for _, id := range change.DropRuleIDs {
-			if err := s.backend.ruleStore().Delete(ctx, cloud.Stub[cloud.Rule](current.Region, id)); err != nil && !cloud.Is(err, cloud.NotFound) {
+			if err := s.api.ruleStore().Delete(ctx, cloud.Stub[cloud.Rule](current.Region, id)); err != nil && !cloud.Is(err, cloud.NotFound) {
 				return current, err
 			}
 		}

@@ -32,7 +32,7 @@ func interfacesOf(port cloud.Port) []cloud.Interface {
 	}
 	return cloud.Each(port.FixedIPs.Value, func(ip cloud.FixedIP) cloud.Interface {
 		return cloud.Interface{
-			Meta:     cloud.Meta{ID: port.ID, Region: port.Region, ProjectID: port.ProjectID, Created: port.Created},
+			Meta:     cloud.Meta{ID: port.ID, Region: port.Region, ProjectID: port.ProjectID, Created: port.Created, Revision: port.Revision},
 			RouterID: port.DeviceID.Value, SubnetID: ip.SubnetID, PortID: port.ID, Address: ip.Address,
 		}
 	})
@@ -53,7 +53,7 @@ func (s interfaceStore) Get(ctx context.Context, known cloud.Interface) (cloud.I
 	if found := cloud.Where(attached, isKnown); len(found) > 0 {
 		return found[0], nil
 	}
-	return known, cmp.Or[error](err, evidence, cloud.Fail(cloud.Detached, "the subnet is detached", "Port %s no longer attaches it.", known.ID))
+	return known, cmp.Or[error](err, evidence, cloud.Fail(cloud.Detached, "the subnet is detached", "Port %s no longer attaches it.", known.ID).AtRevision(port.Revision))
 }
 
 // List implements [cloud.Store].
@@ -94,12 +94,12 @@ func (s interfaceStore) Delete(ctx context.Context, known cloud.Interface) error
 }
 
 func (s interfaceStore) send(ctx context.Context, i cloud.Interface, action string, body wireInterface, missing ...string) (wireInterface, error) {
-	r := s.ports.backend.routerStore().action(i.Region, i.RouterID, action, body)
-	r.missing = missing
-	a, err := s.ports.backend.call(ctx, r)
+	r := s.ports.api.routerStore().action(i.Region, i.RouterID, action, body)
+	r.Missing = missing
+	a, err := s.ports.api.callExtension(ctx, i.Extension(), r)
 	var result wireInterface
 	if err == nil && (json.Unmarshal(a.Body, &result) != nil || !cloud.IsUUID(result.PortID)) {
-		err = a.malformed()
+		err = a.Unusable()
 	}
 	return result, err
 }

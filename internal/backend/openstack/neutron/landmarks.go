@@ -5,65 +5,69 @@ import (
 	"net/http"
 	"net/url"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-// Landmarks implements [cloud.Backend]: the project's default security group, which a member cannot
+// Landmarks implements [cloud.ServiceAPI]: the project's default security group, which a member cannot
 // delete, and an external network.
-func (b *Backend) Landmarks(ctx context.Context, region string) ([]cloud.Ref, error) {
-	project, err := b.Project(ctx)
+func (api *API) Landmarks(ctx context.Context, region string) ([]cloud.Ref, error) {
+	project, err := api.Keystone.Project(ctx, region)
 	if err != nil {
 		return nil, err
 	}
 	// Listing makes the default group if need be, so a healthy Neutron never lists none.
-	groups, err := b.firstID(ctx, b.groupStore().request(http.MethodGet, region), cloud.KindSecurityGroup,
-		url.Values{"name": {"default"}, "project_id": {project}})
-	groupless := hasCause(err, causeNoSuchPath)
-	if err != nil && !groupless {
+	groups, err := api.groupStore().refs(ctx, region, url.Values{"name": {"default"}, "project_id": {project}})
+	if err == nil && len(groups) == 0 {
+		err = cloud.Fail(cloud.NoAnswer, "its listings are empty", "It does not list even the project's default security group.")
+	}
+	if err != nil && !cloud.Is(err, cloud.Unsupported) {
 		return nil, err
 	}
-	if len(groups) == 0 && !groupless {
-		return nil, cloud.Fail(cloud.NoAnswer, "its listings are empty", "It does not list even the project's default security group.")
-	}
-	externals, err := b.firstID(ctx, b.networkStore().request(http.MethodGet, region), cloud.KindNetwork,
-		url.Values{"router:external": {"true"}})
-	return append(groups, externals...), err
+	externals, err := api.networkStore().refs(ctx, region, url.Values{"router:external": {"true"}})
+	return append(groups, externals[:min(len(externals), 1)]...), err
 }
 
-func (b *Backend) firstID(ctx context.Context, r request, kind cloud.Kind, filters url.Values) (found []cloud.Ref, err error) {
+// refs lists nothing but the objects' IDs.
+func (c collection[T, W]) refs(ctx context.Context, region string, filters url.Values) ([]cloud.Ref, error) {
 	filters.Set("fields", "id")
-	err = pages(ctx, b, r, filters, func(_ answer, first bool, page []wireMeta) {
-		if first && len(page) > 0 {
-			found = []cloud.Ref{{Kind: kind, ID: page[0].ID}}
-		}
-	})
-	return found, err
+	objects, err := c.list(ctx, region, filters)
+	return cloud.Each(objects, func(object T) cloud.Ref { return cloud.Ref{Kind: c.Kind(), ID: object.Base().ID} }), err
 }
 
-// landmarkStore is a store whose objects can be checked for cheaply.
-type landmarkStore interface {
+// addressable is a store whose objects have URLs of their own.
+type addressable interface {
 	see(ctx context.Context, region, id string) error
+	corroborate(ctx context.Context, region, id string, landmarks []cloud.Ref) error
 }
 
-// See implements [cloud.Backend].
-func (b *Backend) See(ctx context.Context, region string, landmark cloud.Ref) error {
-	for _, store := range b.stores {
-		if seer, ok := store.(landmarkStore); ok && store.Kind() == landmark.Kind {
-			return seer.see(ctx, region, landmark.ID)
+func (api *API) addressable(kind cloud.Kind) (addressable, error) {
+	for _, store := range api.stores {
+		if found, ok := store.(addressable); ok && store.Kind() == kind {
+			return found, nil
 		}
 	}
-	return cloud.Fail(cloud.NotFound, "no such landmark", "A %s cannot be one.", landmark.Kind.Noun())
+	return nil, cloud.Fail(cloud.NotFound, "no such landmark", "A %s cannot be one.", kind.Noun())
+}
+
+// See implements [cloud.ServiceAPI].
+func (api *API) See(ctx context.Context, region string, object cloud.Ref) error {
+	store, err := api.addressable(object.Kind)
+	if err != nil {
+		return err
+	}
+	return store.see(ctx, region, object.ID)
 }
 
 func (c collection[T, W]) see(ctx context.Context, region, id string) error {
 	r := c.request(http.MethodGet, region, id)
-	r.query = url.Values{"fields": {"id"}}
-	a, err := c.backend.call(ctx, r)
+	r.Query = url.Values{"fields": {"id"}}
+	a, err := c.call(ctx, r)
 	if err != nil {
 		return err
 	}
-	if body, err := decode[wireMeta](a, c.singular); err != nil || body.ID != id {
-		return a.malformed()
+	if body, err := rest.Decode[wireMeta](a, c.singular); err != nil || body.ID != cloud.CanonicalID(id) {
+		return a.Unusable()
 	}
 	return nil
 }

@@ -29,9 +29,9 @@ type networkStore struct {
 	collection[cloud.Network, wireNetwork]
 }
 
-func (b *Backend) networkStore() networkStore {
+func (api *API) networkStore() networkStore {
 	return networkStore{collection[cloud.Network, wireNetwork]{
-		backend: b, path: "networks", singular: "network", missing: "NetworkNotFound",
+		api: api, path: "networks", singular: "network", missing: "NetworkNotFound",
 		fromWire: networkFromWire, toWire: networkToWire,
 	}}
 }

@@ -46,9 +46,9 @@ type portStore struct {
 	collection[cloud.Port, wirePort]
 }
 
-func (b *Backend) portStore() portStore {
+func (api *API) portStore() portStore {
 	return portStore{collection[cloud.Port, wirePort]{
-		backend: b, path: "ports", singular: "port", missing: "PortNotFound", parent: "network_id",
+		api: api, path: "ports", singular: "port", missing: "PortNotFound", parent: "network_id",
 		fromWire: portFromWire, toWire: portToWire,
 	}}
 }

@@ -19,7 +19,7 @@ func (routeStore) Kind() cloud.Kind { return cloud.KindRoute }
 func routesOf(router cloud.Router) []cloud.Route {
 	return cloud.Each(router.Routes.Value, func(hop cloud.Hop) cloud.Route {
 		route := cloud.Route{RouterID: router.ID, Hop: hop}
-		route.Meta = cloud.Meta{ID: route.Key(), Region: router.Region, ProjectID: router.ProjectID}
+		route.Meta = cloud.Meta{ID: route.Key(), Region: router.Region, ProjectID: router.ProjectID, Revision: router.Revision}
 		return route
 	})
 }
@@ -33,7 +33,7 @@ func routeOn(router cloud.Router, known cloud.Route) (cloud.Route, error) {
 	if !router.Routes.Set {
 		return cloud.Route{}, cloud.Fail(cloud.NoAnswer, "it shows the router without its routes", "The extraroute extension may be off.")
 	}
-	return cloud.Route{}, cloud.Fail(cloud.Detached, "the route is removed", "Router %s does not have it.", router.ID)
+	return cloud.Route{}, cloud.Fail(cloud.Detached, "the route is removed", "Router %s does not have it.", router.ID).AtRevision(router.Revision)
 }
 
 // Get implements [cloud.Store].
@@ -84,9 +84,10 @@ func (s routeStore) Delete(ctx context.Context, known cloud.Route) error {
 func (s routeStore) send(ctx context.Context, action string, route cloud.Route) (cloud.Router, error) {
 	body := map[string]wireRouter{"router": {Routes: cloud.Some([]wireHop{wireHop(route.Hop)})}}
 	router, err := s.routers.one(ctx, s.routers.action(route.Region, route.RouterID, action, body), route.RouterID)
-	if hasCause(err, causeNoSuchPath) {
-		err = cloud.Fail(cloud.Unsupported, "this cloud lacks Neutron's extraroute-atomic extension",
-			"Without it one route cannot be changed safely. Use host_routes on the subnet instead.")
+	if cloud.Is(err, cloud.NoAnswer) && cloud.Evidence(err).Outcome == cloud.NotSent {
+		if missing := s.routers.api.Require(ctx, route.Region, route.Extension()); cloud.Is(missing, cloud.Unsupported) {
+			return router, missing
+		}
 	}
 	return router, err
 }

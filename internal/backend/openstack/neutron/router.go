@@ -28,9 +28,9 @@ type routerStore struct {
 	collection[cloud.Router, wireRouter]
 }
 
-func (b *Backend) routerStore() routerStore {
+func (api *API) routerStore() routerStore {
 	return routerStore{collection[cloud.Router, wireRouter]{
-		backend: b, path: "routers", singular: "router", missing: "RouterNotFound", fromWire: routerFromWire, toWire: routerToWire,
+		api: api, path: "routers", singular: "router", missing: "RouterNotFound", fromWire: routerFromWire, toWire: routerToWire,
 	}}
 }
 

@@ -20,9 +20,9 @@ type wireRule struct {
 	RemoteAddressGroupID string `json:"remote_address_group_id,omitzero"`
 }
 
-func (b *Backend) ruleStore() collection[cloud.Rule, wireRule] {
+func (api *API) ruleStore() collection[cloud.Rule, wireRule] {
 	return collection[cloud.Rule, wireRule]{
-		backend: b, path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound",
+		api: api, path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound",
 		parent: "security_group_id", unnamed: true, fromWire: ruleFromWire, toWire: ruleToWire,
 	}
 }

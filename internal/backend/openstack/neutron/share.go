@@ -19,9 +19,9 @@ type shareStore struct {
 	collection[cloud.Share, wireShare]
 }
 
-func (b *Backend) shareStore() shareStore {
+func (api *API) shareStore() shareStore {
 	return shareStore{collection[cloud.Share, wireShare]{
-		backend: b, path: "rbac-policies", singular: "rbac_policy", missing: "RbacPolicyNotFound", parent: "object_id", unnamed: true,
+		api: api, path: "rbac-policies", singular: "rbac_policy", missing: "RbacPolicyNotFound", parent: "object_id", unnamed: true,
 		fromWire: func(w wireShare) cloud.Share {
 			share := cloud.Share{TargetProject: w.Target, Action: w.Action}
 			if w.ObjectType == "network" {
@@ -46,11 +46,11 @@ func (s shareStore) Create(ctx context.Context, spec cloud.Share) (cloud.Share, 
 	if !cloud.Is(err, cloud.Invalid) || !strings.Contains(err.Error(), "Callback") {
 		return share, err
 	}
-	network, readErr := s.backend.networkStore().get(ctx, spec.Region, spec.NetworkID)
+	network, readErr := s.api.networkStore().get(ctx, spec.Region, spec.NetworkID)
 	if cloud.Is(readErr, cloud.NotFound) {
 		return share, missingTarget(readErr, spec.Region).About("network_id")
 	}
-	if project, _ := s.backend.Project(ctx); readErr == nil && network.ProjectID != project {
+	if project, _ := s.api.Keystone.Project(ctx, spec.Region); readErr == nil && network.ProjectID != project {
 		return share, cloud.Fail(cloud.Invalid, "the network is another project's",
 			"Only its owner, project %s, can share it. Use that project's credentials.", network.ProjectID).About("network_id")
 	}

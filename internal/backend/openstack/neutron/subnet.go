@@ -26,9 +26,9 @@ type wirePool struct {
 	End   string `json:"end"`
 }
 
-func (b *Backend) subnetStore() collection[cloud.Subnet, wireSubnet] {
+func (api *API) subnetStore() collection[cloud.Subnet, wireSubnet] {
 	return collection[cloud.Subnet, wireSubnet]{
-		backend: b, path: "subnets", singular: "subnet", missing: "SubnetNotFound", parent: "network_id", address: "cidr",
+		api: api, path: "subnets", singular: "subnet", missing: "SubnetNotFound", parent: "network_id", address: "cidr",
 		fromWire: subnetFromWire, toWire: subnetToWire,
 	}
 }

@@ -41,6 +41,7 @@ type wireMeta struct {
 	Tags        texts  `json:"tags,omitzero"`
 	Status      string `json:"status,omitzero"`
 	CreatedAt   string `json:"created_at,omitzero"`
+	Revision    count  `json:"revision_number,omitzero"`
 }
 
 func (w wireMeta) base() wireMeta { return w }
@@ -51,7 +52,7 @@ func (w wireMeta) meta(region string) cloud.Meta {
 	created, _ := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(w.CreatedAt, "Z")) // zero on a cloud without timestamps
 	return cloud.Meta{
 		ID: w.ID, Region: region, ProjectID: w.project(), Name: w.Name, Description: w.Description,
-		Tags: sortedBy(w.Tags, func(tag string) string { return tag }), Created: created, Building: w.Status == "BUILD",
+		Tags: sortedBy(w.Tags, func(tag string) string { return tag }), Created: created, Revision: w.Revision, Building: w.Status == "BUILD",
 	}
 }
 

@@ -1,4 +1,4 @@
-package neutron
+package keystone
 
 import (
 	"context"

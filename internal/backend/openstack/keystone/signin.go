@@ -1,4 +1,4 @@
-package neutron
+package keystone
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-func signIn(ctx context.Context, keystone *gophercloud.ServiceClient, credentials config.Credentials) (*session, error) {
+func signIn(ctx context.Context, keystone *gophercloud.ServiceClient, credentials config.Credentials) (*Session, error) {
 	options, err := authOptions(ctx, keystone, credentials)
 	if err != nil {
 		return nil, err
@@ -87,13 +87,13 @@ func signInFailure(credentials config.Credentials, service string, err error) *c
 		if !ours {
 			return cloud.Fail(cloud.NoAnswer, service+"'s answer is malformed", "").Adding("Check the URLs in %s.", credentials.Source)
 		}
-		if failure.Cause == transport.CauseUntrusted {
+		if failure.Reason == cloud.ReasonUntrusted {
 			return cloud.Fail(cloud.Denied, service+"'s certificate is not trusted",
 				"%s For a private CA, set cacert (OS_CACERT). The credentials are from %s.", failure.Detail, credentials.Source)
 		}
 		return unavailable(failure)
 	}
-	reply := replyOf(response)
+	reply := ReplyOf(response)
 	var body struct {
 		Error json.RawMessage `json:"error"`
 	}
@@ -110,6 +110,7 @@ func signInFailure(credentials config.Credentials, service string, err error) *c
 	return unavailable(transport.Unusable(response.Method+" "+response.URL, reply))
 }
 
-func replyOf(response gophercloud.ErrUnexpectedResponseCode) *transport.Reply {
+// ReplyOf is the answer behind one of gophercloud's errors.
+func ReplyOf(response gophercloud.ErrUnexpectedResponseCode) *transport.Reply {
 	return &transport.Reply{Status: response.Actual, Header: response.ResponseHeader, Body: response.Body}
 }

@@ -1,0 +1,57 @@
+// Package openstack is the back end for OpenStack's APIs: Keystone for signing in, and each region's services.
+package openstack
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"terraform-provider-holdfast/internal/backend/openstack/config"
+	"terraform-provider-holdfast/internal/backend/openstack/keystone"
+	"terraform-provider-holdfast/internal/backend/openstack/neutron"
+	"terraform-provider-holdfast/internal/backend/transport"
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// ovhRequestsPerSecond is the limit that OVHcloud documents for its Neutron, per project.
+const ovhRequestsPerSecond = 20
+
+// Backend implements [cloud.Backend].
+type Backend struct {
+	*keystone.Client
+	services map[cloud.Service]cloud.ServiceAPI
+	stores   []cloud.AnyStore
+}
+
+// New makes no request.
+func New(clouds *config.Config, options transport.Options) *Backend {
+	identity := keystone.New(clouds, options)
+	network := neutron.New(identity, transport.NewLimiter(options.RequestsPerSecond.Or(defaultRate(clouds.Default.Credentials.URL))))
+	return &Backend{Client: identity, services: map[cloud.Service]cloud.ServiceAPI{cloud.ServiceNetwork: network}, stores: network.Stores()}
+}
+
+func defaultRate(authURL string) int64 {
+	if parsed, err := url.Parse(authURL); err == nil {
+		for _, domain := range []string{".ovh.net", ".ovh.us"} {
+			if strings.HasSuffix(parsed.Hostname(), domain) {
+				return ovhRequestsPerSecond
+			}
+		}
+	}
+	return 0
+}
+
+// Traits implements [cloud.Backend].
+func (*Backend) Traits() cloud.Traits { return cloud.Traits{Name: "OpenStack's API"} }
+
+// Stores implements [cloud.Backend].
+func (b *Backend) Stores() []cloud.AnyStore { return b.stores }
+
+// Service implements [cloud.Backend].
+func (b *Backend) Service(name cloud.Service) (cloud.ServiceAPI, bool) {
+	service, known := b.services[name]
+	return service, known
+}
+
+// Running implements [cloud.Backend]. Neutron has no operations.
+func (*Backend) Running(context.Context, string) (bool, error) { return false, nil }

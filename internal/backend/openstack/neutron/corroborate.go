@@ -1,0 +1,97 @@
+package neutron
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// respellings is how many other URLs an object is asked for by.
+const respellings = 12
+
+var errDenied = cloud.Fail(cloud.NotFound, "Neutron does not find it", "")
+
+// Corroborate implements [cloud.Corroborator]. A load balancer that chooses its back end by the path sends
+// every repetition of a request to the same one, so this asks by other paths.
+func (api *API) Corroborate(ctx context.Context, region string, denied cloud.Ref, landmarks []cloud.Ref) error {
+	store, err := api.addressable(denied.Kind)
+	if err != nil {
+		return err
+	}
+	return store.corroborate(ctx, region, denied.ID, landmarks)
+}
+
+func (c collection[T, W]) corroborate(ctx context.Context, region, id string, landmarks []cloud.Ref) error {
+	ids := []string{id}
+	for _, landmark := range landmarks {
+		if landmark.Kind == c.Kind() {
+			ids = append(ids, landmark.ID)
+		}
+	}
+	listed, err := c.refs(ctx, region, url.Values{"id": ids})
+	switch {
+	case err != nil || slices.Contains(listed, cloud.Ref{Kind: c.Kind(), ID: id}):
+		return err
+	case len(listed) > 0: // one answer has both the landmark and the denial
+		return errDenied
+	case len(ids) > 1:
+		return contradiction("Its list of %s lacks a landmark that it shows otherwise.", c.path)
+	}
+	for range respellings {
+		if err := c.see(ctx, region, inRandomCase(id)); !cloud.Is(err, cloud.NotFound) {
+			return err
+		}
+	}
+	return c.compareWithQuota(ctx, region)
+}
+
+// inRandomCase is another path to the same object, as Neutron's database ignores case.
+func inRandomCase(id string) string {
+	return strings.Map(func(letter rune) rune {
+		if rand.N(2) == 0 { //nolint:gosec // it only has to vary
+			return unicode.ToUpper(letter)
+		}
+		return letter
+	}, id)
+}
+
+// compareWithQuota catches a whole collection that is served from another database: the quota then counts
+// objects that the list lacks. Other writers can make the two differ for a moment, so it asks again.
+func (c collection[T, W]) compareWithQuota(ctx context.Context, region string) error {
+	project, err := c.api.Keystone.Project(ctx, region)
+	if err != nil {
+		return err
+	}
+	used := 0
+	for range 3 {
+		listed, err := c.refs(ctx, region, url.Values{"project_id": {project}})
+		if err != nil {
+			return err
+		}
+		if used = c.api.quotaUsed(ctx, region, project, c.singular); used <= len(listed) {
+			return errDenied
+		}
+	}
+	return contradiction("Its quota counts %d %s of this project, and it lists fewer.", used, c.path)
+}
+
+// quotaUsed is 0 on a cloud that does not tell.
+func (api *API) quotaUsed(ctx context.Context, region, project, resource string) int {
+	a, err := api.Call(ctx, rest.Request{Method: http.MethodGet, Region: region, Path: []string{"quotas", project, "details"}})
+	if err != nil {
+		return 0
+	}
+	quota, _ := rest.Decode[map[string]struct{ Used int }](a, "quota")
+	return quota[resource].Used
+}
+
+func contradiction(format string, args ...any) error {
+	return cloud.Fail(cloud.NotReady, "its answers contradict each other", format, args...).For(cloud.ReasonContradiction)
+}

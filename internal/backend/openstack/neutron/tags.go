@@ -1,0 +1,72 @@
+package neutron
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// isMangledInURL reports a tag that Neutron's single-tag calls cannot carry. They refuse a slash, cut off
+// ".json", and decode anything but ASCII wrongly.
+func isMangledInURL(tag string) bool {
+	return strings.HasSuffix(tag, ".json") || strings.Trim(tag, ".") == "" ||
+		strings.ContainsFunc(tag, func(letter rune) bool { return letter == '/' || letter < ' ' || letter > '~' })
+}
+
+// setTags changes the tags one by one where it can, so that a tag that another writer adds meanwhile stays.
+func (c collection[T, W]) setTags(ctx context.Context, current cloud.Meta, tags []string) error {
+	if !current.Tags.Set {
+		return lacksExtension(tagExtension, "tags")
+	}
+	removed, added := without(current.Tags.Value, tags), without(tags, current.Tags.Value)
+	if current.New || slices.ContainsFunc(slices.Concat(removed, added), isMangledInURL) {
+		return c.replaceTags(ctx, current, tags)
+	}
+	// Removals go first, as Neutron refuses two tags that differ only in case.
+	for _, tag := range removed {
+		if err := c.sendTag(ctx, http.MethodDelete, current, tag, http.StatusNoContent); err != nil {
+			return err
+		}
+	}
+	for _, tag := range added {
+		if err := c.sendTag(ctx, http.MethodPut, current, tag, http.StatusCreated); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func without(tags, others []string) []string {
+	return cloud.Where(tags, func(tag string) bool { return !slices.Contains(others, tag) })
+}
+
+func (c collection[T, W]) tagRequest(method string, object cloud.Meta, tag ...string) rest.Request {
+	r := c.request(method, object.Region, append([]string{object.ID, "tags"}, tag...)...)
+	r.Missing = append(r.Missing, "TagResourceNotFound")
+	return r
+}
+
+func (c collection[T, W]) sendTag(ctx context.Context, method string, object cloud.Meta, tag string, success int) error {
+	a, err := c.call(ctx, c.tagRequest(method, object, tag))
+	switch {
+	case cloud.HasReason(err, cloud.ReasonMissingTarget): // the tag is removed already
+		return nil
+	case err == nil && a.Status != success:
+		return a.Unusable()
+	}
+	return err
+}
+
+func (c collection[T, W]) replaceTags(ctx context.Context, object cloud.Meta, tags []string) error {
+	r := c.tagRequest(http.MethodPut, object)
+	r.Body = map[string][]string{"tags": append([]string{}, tags...)}
+	a, err := c.call(ctx, r)
+	if err == nil {
+		_, err = rest.Decode[[]string](a, "tags")
+	}
+	return err
+}

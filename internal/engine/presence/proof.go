@@ -1,0 +1,133 @@
+package presence
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/retry"
+)
+
+// repetitions is how often a denial is asked for again. With one bad back end of two, chosen at random,
+// it gives all of them once in a million times.
+const repetitions = 20
+
+// proof is the examination of one object. Each step returns nil if it saw the object, the denial if that
+// still stands, and any other evidence if it cannot tell.
+type proof struct {
+	witness  Witness
+	recorded Recorded
+	project  string
+	look     Look
+}
+
+func (p proof) examine(ctx context.Context) error {
+	err := p.look(ctx)
+	// The landmarks come first, so that an empty database costs no wait.
+	if cloud.Is(err, cloud.NotFound) {
+		if _, doubt := p.seeLandmarks(ctx); doubt != nil {
+			return doubt
+		}
+	}
+	// A parent that lacks the object is its own landmark, and comes from the right database.
+	if err = p.waitOutLag(ctx, err); !cloud.Is(err, cloud.NotFound) {
+		return err
+	}
+	if owner := p.recorded.Owner; owner != "" && owner != p.project {
+		return cloud.Fail(cloud.NoAnswer, "another project's object is no longer visible",
+			"It belongs to project %s, which has either deleted it or stopped sharing it.", owner).For(cloud.ReasonForeignOwner)
+	}
+	return p.confirm(cloud.OnOwnConnection(ctx))
+}
+
+// waitOutLag asks again until our last write is older than the lag.
+func (p proof) waitOutLag(ctx context.Context, err error) error {
+	lag := p.witness.ReadLag()
+	caughtUp := time.Now().Add(min(time.Until(p.recorded.Written.Add(lag)), lag)) // another machine's clock may be ahead
+	for pause := lag / 60; time.Now().Before(caughtUp) && (IsDenial(err) || cloud.HasReason(err, cloud.ReasonOlderRevision)); pause = min(2*pause, lag/10) {
+		if interrupted := retry.Sleep(ctx, min(pause, time.Until(caughtUp))); interrupted != nil {
+			return interrupted
+		}
+		err = p.look(ctx)
+	}
+	return err
+}
+
+// confirm rules out that the denial came from one of several back ends, and the landmarks from another.
+func (p proof) confirm(ctx context.Context) error {
+	if contradiction := p.witness.Contradiction(); contradiction != nil {
+		return contradiction
+	}
+	denial := RepeatDenial(ctx, p.look)
+	if denial == nil {
+		p.witness.MarkContradiction(errBothWays)
+	}
+	if !cloud.Is(denial, cloud.NotFound) {
+		return denial
+	}
+	shown, doubt := p.seeLandmarks(ctx) // again, as the service may have failed meanwhile
+	if doubt != nil {
+		return doubt
+	}
+	if err := p.witness.Corroborate(ctx, cloud.Evidence(denial).Denied, shown); err == nil || cloud.HasReason(err, cloud.ReasonContradiction) {
+		p.witness.MarkContradiction(cmp.Or[error](err, errBothWays))
+	} else if !cloud.Is(err, cloud.NotFound) {
+		return err
+	}
+	return cmp.Or(p.witness.Contradiction(), denial)
+}
+
+var errBothWays = cloud.Fail(cloud.NotReady, "its answers contradict each other",
+	"It has both denied and shown an object, as a load balancer with a back end on another database would.").For(cloud.ReasonContradiction)
+
+// RepeatDenial looks until the answer is anything but the service's "no such object", or has been that often enough.
+func RepeatDenial(ctx context.Context, look Look) (err error) {
+	for range repetitions {
+		// Readers that keep in step would each keep to one back end of those that take turns.
+		if interrupted := retry.Sleep(ctx, rand.N(20*time.Millisecond)); interrupted != nil { //nolint:gosec // it only has to vary
+			return interrupted
+		}
+		if err = look(cloud.OnOwnConnection(ctx)); !cloud.Is(err, cloud.NotFound) {
+			break
+		}
+	}
+	return err
+}
+
+// seeLandmarks returns no error if the service shows that it has the object's database, and those landmarks that it shows.
+func (p proof) seeLandmarks(ctx context.Context) (shown []cloud.Ref, _ error) {
+	for _, landmark := range p.recorded.Landmarks {
+		if err := p.see(ctx, landmark); err == nil {
+			shown = append(shown, landmark)
+		} else if !cloud.Is(err, cloud.NotFound) {
+			return nil, err
+		}
+	}
+	// Where some are missing, the rest might have been recorded from another region's database.
+	if len(shown) > 0 && (len(shown) == len(p.recorded.Landmarks) || !p.witness.ShownElsewhere(ctx, shown[0])) {
+		return shown, nil
+	}
+	for _, relative := range p.recorded.Relatives {
+		if err := p.see(ctx, relative); !cloud.Is(err, cloud.NotFound) {
+			return []cloud.Ref{relative}, err
+		}
+	}
+	if len(p.recorded.Landmarks) == 0 {
+		if err := p.witness.SeeOlderObject(ctx); !cloud.Is(err, cloud.NotFound) {
+			return nil, err
+		}
+	}
+	return nil, cloud.Fail(cloud.NoAnswer, "it does not show this project's data",
+		"It denies the object, but also everything that is known to live beside it, as an empty or misrouted database would.").For(cloud.ReasonNoLandmark)
+}
+
+// see counts a landmark whose extension has been turned off as missing.
+func (p proof) see(ctx context.Context, landmark cloud.Ref) error {
+	err := p.witness.See(ctx, landmark)
+	if cloud.HasReason(err, cloud.ReasonMissingExtension) {
+		return &cloud.Error{Class: cloud.NotFound}
+	}
+	return err
+}

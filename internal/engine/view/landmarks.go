@@ -1,0 +1,107 @@
+package view
+
+import (
+	"context"
+	"time"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/memo"
+)
+
+// Landmarks are those that the service offers, fetched once per process. They are not yet fit to be recorded.
+func (s *Service) Landmarks(ctx context.Context) ([]cloud.Ref, error) {
+	return s.landmarks.Get(ctx, memo.Only{}, s.fetchLandmarks)
+}
+
+func (s *Service) fetchLandmarks(ctx context.Context) (found []cloud.Ref, err error) {
+	err = s.read(ctx, func(ctx context.Context) (err error) {
+		found, err = s.api.Landmarks(ctx, s.Region.Name)
+		return err
+	})
+	return found, err
+}
+
+// confirmation is landmarks that the service has shown by their UUIDs.
+type confirmation struct {
+	landmarks []cloud.Ref
+	at        time.Time
+}
+
+// ConfirmedLandmarks are fit to be recorded with an object that the service has just created or shown. They
+// are asked for by their UUIDs after that, so a stray answer from another database gives none.
+func (s *Service) ConfirmedLandmarks(ctx context.Context) ([]cloud.Ref, error) {
+	confirmed, err := s.confirmed.Get(ctx, memo.Only{}, func(ctx context.Context) (confirmation, error) {
+		landmarks, err := s.confirmLandmarks(ctx)
+		if cloud.Is(err, cloud.NotFound) { // either answer may have been the stray one
+			s.landmarks.Forget(memo.Only{}, func([]cloud.Ref) bool { return true })
+			landmarks, err = s.confirmLandmarks(ctx)
+		}
+		return confirmation{landmarks, time.Now()}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return confirmed.landmarks, nil
+}
+
+func (s *Service) confirmLandmarks(ctx context.Context) ([]cloud.Ref, error) {
+	landmarks, err := s.Landmarks(ctx)
+	for _, landmark := range landmarks {
+		if err == nil {
+			err = s.See(cloud.OnOwnConnection(ctx), landmark)
+		}
+	}
+	return landmarks, err
+}
+
+// StillSameDatabase notices a misroute that begins during a long apply. It asks every few seconds at most.
+func (s *Service) StillSameDatabase(ctx context.Context) error {
+	if err := s.Serving(ctx); err != nil {
+		return err
+	}
+	known, confirmed := s.confirmed.Peek(memo.Only{})
+	if !confirmed || len(known.landmarks) == 0 {
+		return nil
+	}
+	s.rechecked.Forget(memo.Only{}, func(at time.Time) bool { return time.Since(at) > s.Region.Session.Timeouts.Recent() })
+	_, err := s.rechecked.Get(ctx, memo.Only{}, func(ctx context.Context) (time.Time, error) {
+		if time.Since(known.at) <= s.Region.Session.Timeouts.Recent() {
+			return known.at, nil
+		}
+		return time.Now(), s.See(ctx, known.landmarks[0])
+	})
+	if cloud.Is(err, cloud.NotFound) {
+		return cloud.Fail(cloud.NoAnswer, "it does not show this project's data",
+			"It denies a landmark that it showed earlier in this run, as a misrouted database would.").For(cloud.ReasonNoLandmark)
+	}
+	return err
+}
+
+// IsLost reports whether the service denies a recorded landmark, so often that no stray answers explain it.
+// It asks once per process.
+func (s *Service) IsLost(ctx context.Context, landmark cloud.Ref) bool {
+	lost, _ := s.lost.Get(ctx, landmark, s.checkLoss(landmark)) // without an answer it stays recorded
+	return lost
+}
+
+// CheckAhead starts the request that IsLost will need.
+func (s *Service) CheckAhead(ctx context.Context, landmarks []cloud.Ref) {
+	if len(landmarks) > 0 {
+		s.lost.Start(ctx, landmarks[0], s.checkLoss(landmarks[0]))
+	}
+}
+
+func (s *Service) checkLoss(landmark cloud.Ref) func(context.Context) (bool, error) {
+	see := func(ctx context.Context) error { return s.See(Optional(ctx), landmark) }
+	return func(ctx context.Context) (bool, error) {
+		err := see(ctx)
+		if cloud.Is(err, cloud.NotFound) {
+			err = presence.RepeatDenial(ctx, see)
+		}
+		if cloud.Is(err, cloud.NotFound) {
+			return true, nil
+		}
+		return false, err
+	}
+}
