@@ -35,7 +35,9 @@ func (r *region) usedAddresses(s *subnet) map[string]string {
 	}
 	for _, router := range r.routers {
 		if router.Gateway != nil && router.Gateway.NetworkID == s.NetworkID {
-			users[router.Gateway.FixedIPs[0].Address] = router.ID
+			for _, ip := range router.Gateway.FixedIPs {
+				users[ip.Address] = router.ID
+			}
 		}
 	}
 	return users

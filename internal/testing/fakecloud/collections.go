@@ -5,7 +5,8 @@ import "net/http"
 // collections are all that Neutron keeps. A new kind needs a file with its table, and a line here.
 var collections = []collection{
 	networks, subnets, ports, routers, floatingIPs, shares, groups, rules,
-	qosPolicies,
+	addressGroups, addressScopes, subnetPools, trunks, portForwardings, segments,
+	qosPolicies, qosRules("bandwidth_limit"), qosRules("dscp_marking"), qosRules("minimum_bandwidth"),
 }
 
 // collection is a table without the type of its rows.
@@ -16,6 +17,9 @@ type collection interface {
 	serveEmpty(mux *http.ServeMux)
 	// record is the common part of a row, or nil.
 	record(r *region, id string) *record
+	// refer denies an ID that the caller cannot see. It lets "" pass.
+	refer(r *region, who caller, id nullable) *refusal
+	mayShare(r *region, who caller, objectType, id string) bool
 	// refuses says why the table's rows keep the object with that ID from being deleted, if they do.
 	refuses(r *region, id string) *refusal
 	// follow deletes the rows that go with the object with that ID.
@@ -37,6 +41,9 @@ func Empty() http.Handler {
 }
 
 func (t *table[V]) serveEmpty(mux *http.ServeMux) {
+	if t.within != nil {
+		return // its parent is denied
+	}
 	path := "/v2.0/" + t.path
 	mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, attributes{t.plural(): []attributes{}})
@@ -46,7 +53,7 @@ func (t *table[V]) serveEmpty(mux *http.ServeMux) {
 	mux.HandleFunc(path+"/{id}", deny)
 	mux.HandleFunc(path+"/{id}/", deny)
 	if t.tagged() {
-		mux.HandleFunc(path+"/{id}/tags", denyTags)
-		mux.HandleFunc(path+"/{id}/tags/", denyTags)
+		mux.HandleFunc(t.tagsPath(), denyTags)
+		mux.HandleFunc(t.tagsPath()+"/", denyTags)
 	}
 }

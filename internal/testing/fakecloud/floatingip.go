@@ -1,6 +1,7 @@
 package fakecloud
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 )
@@ -13,11 +14,12 @@ type floatingIP struct {
 	PortID    nullable `json:"port_id"`
 	FixedIP   nullable `json:"fixed_ip_address"`
 	RouterID  nullable `json:"router_id"`
+	PolicyID  nullable `json:"qos_policy_id"`
 }
 
 var floatingIPs = &table[floatingIP]{
 	path: "floatingips", singular: "floatingip", missing: "FloatingIPNotFound", extension: "router", counted: true,
-	mutable: "description port_id fixed_ip_address", fixed: "floating_network_id floating_ip_address subnet_id dns_name dns_domain",
+	mutable: "description port_id fixed_ip_address qos_policy_id", fixed: "floating_network_id floating_ip_address subnet_id dns_name dns_domain",
 	adminOnly: "floating_ip_address", absent: "name", defaults: floatingIP{Status: "DOWN"},
 	save: func(r *region, who caller, old, f *floatingIP, given attributes) *refusal {
 		s, err := r.externalSubnet(who, f.NetworkID)
@@ -26,7 +28,7 @@ var floatingIPs = &table[floatingIP]{
 			ip, err = r.freeAddress(s, nil)
 			f.Address = ip.Address
 		}
-		switch {
+		switch err = cmp.Or(err, qosPolicies.refer(r, who, f.PolicyID)); {
 		case err != nil:
 			return err
 		case given.has("subnet_id") && r.subnets[given.text("subnet_id")] == nil:
@@ -38,10 +40,19 @@ var floatingIPs = &table[floatingIP]{
 		}
 		return nil
 	},
-	// Without a DNS service behind it, Neutron takes a name and drops it.
-	dress: func(_ *region, _ caller, _ *floatingIP, shown attributes) {
-		shown["dns_name"], shown["dns_domain"] = "", ""
+	dress: func(r *region, _ caller, f *floatingIP, shown attributes) {
+		shown["port_forwardings"] = each(r.forwardingsOf(f.ID), (*portForwarding).abridged)
+
+		shown["dns_name"], shown["dns_domain"] = "", "" // without a DNS service, Neutron takes a name and drops it
+
 	},
+}
+
+// wayOut is the router that leads from a subnet to an external network, or nil.
+func (r *region) wayOut(subnetID, networkID string) *router {
+	return cmp.Or(r.routers.where(func(x *router) bool {
+		return x.Gateway != nil && x.Gateway.NetworkID == networkID && r.interfaceOn(x.ID, subnetID) != nil
+	})...)
 }
 
 func (r *region) bind(who caller, f *floatingIP, wanted string) *refusal {
@@ -53,14 +64,15 @@ func (r *region) bind(who caller, f *floatingIP, wanted string) *refusal {
 	if len(targets) != 1 {
 		return refuse(http.StatusBadRequest, "BadRequest", "Bad floatingip request: Port %s has %d fixed IPv4 addresses that fit. Must provide a specific IPv4 address.", p.ID, len(targets))
 	}
-	ways := r.routers.where(func(x *router) bool {
-		return x.Gateway != nil && x.Gateway.NetworkID == f.NetworkID && r.interfaceOn(x.ID, targets[0].SubnetID) != nil
-	})
-	if len(ways) == 0 {
+	if len(r.forwardingsOf(f.ID)) > 0 {
+		return usedByForwardings(f.ID)
+	}
+	way := r.wayOut(targets[0].SubnetID, f.NetworkID)
+	if way == nil {
 		return refuse(http.StatusNotFound, "ExternalGatewayForFloatingIPNotFound",
 			"External network %s is not reachable from subnet %s.  Therefore, cannot associate Port %s with a Floating IP.", f.NetworkID, targets[0].SubnetID, p.ID)
 	}
-	f.FixedIP, f.RouterID = nullable(targets[0].Address), nullable(ways[0].ID)
+	f.FixedIP, f.RouterID = nullable(targets[0].Address), nullable(way.ID)
 	if len(r.floatingIPs.where(func(other *floatingIP) bool {
 		return other.ID != f.ID && other.PortID == f.PortID && other.FixedIP == f.FixedIP
 	})) > 0 {

@@ -72,9 +72,9 @@ func (r *region) detach(who caller, x *router, subnetID, portID string) (*port, 
 		if leaves(ip) && slices.ContainsFunc(x.Routes, func(hop route) bool { return cidr.Contains(hop.NextHop) }) {
 			return nil, conflict("RouterInterfaceInUseByRoute", inUse, ip.SubnetID, x.ID, "routes")
 		}
-		if leaves(ip) && len(r.floatingIPs.where(func(f *floatingIP) bool {
+		if leaves(ip) && (r.forwardsInto(ip.SubnetID) || r.floatingIPs.any(func(f *floatingIP) bool {
 			return string(f.RouterID) == x.ID && cidr.Contains(address(string(f.FixedIP)))
-		})) > 0 {
+		})) {
 			return nil, conflict("RouterInterfaceInUseByFloatingIP", inUse, ip.SubnetID, x.ID, "floating IPs")
 		}
 	}

@@ -19,13 +19,14 @@ type network struct {
 	Segment         int      `json:"provider:segmentation_id"`
 	PhysicalNetwork nullable `json:"provider:physical_network"`
 	DNSDomain       string   `json:"dns_domain"`
+	PolicyID        nullable `json:"qos_policy_id"`
 }
 
 const providerAttributes = "provider:network_type provider:segmentation_id provider:physical_network"
 
 var networks = &table[network]{
-	path: "networks", singular: "network", missing: "NetworkNotFound", counted: true, firstRevision: 1,
-	mutable: "name description admin_state_up mtu port_security_enabled shared router:external dns_domain",
+	path: "networks", singular: "network", missing: "NetworkNotFound", counted: true, sharedAs: "network", firstRevision: 1,
+	mutable: "name description admin_state_up mtu port_security_enabled shared router:external dns_domain qos_policy_id",
 	fixed:   "availability_zone_hints " + providerAttributes, adminOnly: "shared router:external " + providerAttributes,
 	defaults: network{Status: "ACTIVE", AdminStateUp: true, PortSecurity: true, Zones: []string{}},
 	save:     saveNetwork,
@@ -52,8 +53,8 @@ func saveNetwork(r *region, who caller, old, n *network, _ attributes) *refusal 
 	if n.MTU > 1500 {
 		return invalid("Requested MTU is too big, maximum is 1500")
 	}
-	if old != nil {
-		return nil
+	if err := qosPolicies.refer(r, who, n.PolicyID); old != nil || err != nil {
+		return err
 	}
 	r.defaultGroup(who.project)
 	taken := func() bool {
@@ -71,6 +72,7 @@ func saveNetwork(r *region, who caller, old, n *network, _ attributes) *refusal 
 	case n.Type == "":
 		n.Type, n.Segment = "vxlan", len(r.networks)+1
 	}
+	r.addImplicitSegment(n)
 	return nil
 }
 
@@ -84,9 +86,9 @@ func (r *region) buildable(who caller, networkID, what string) (*network, *refus
 }
 
 func (r *region) isShared(who caller, n *network) bool {
-	return n.Shared || r.granted(who, n, "access_as_shared")
+	return n.Shared || r.granted(who, n.ID, "access_as_shared")
 }
 
 func (r *region) isExternal(who caller, n *network) bool {
-	return n.External || r.granted(who, n, "access_as_external")
+	return n.External || r.granted(who, n.ID, "access_as_external")
 }

@@ -1,7 +1,10 @@
 package fakecloud
 
 import (
+	"cmp"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -70,7 +73,12 @@ func (f neutronFace) handle(pattern, needs string, status int, answer func(call)
 
 func (t *table[V]) serve(f neutronFace) {
 	handle := func(method, suffix string, status int, answer func(call) (attributes, *refusal)) {
-		f.handle(method+" /v2.0/"+t.path+suffix, t.extension, status, answer)
+		f.handle(method+" /v2.0/"+t.path+suffix, t.extension, status, func(c call) (attributes, *refusal) {
+			if err := cmp.Or(t.checkParent(c), t.checkRevision(c)); err != nil {
+				return nil, err
+			}
+			return answer(c)
+		})
 	}
 	handleRow := func(method, suffix string, status int, answer func(call) (*V, *refusal)) {
 		handle(method, suffix, status, func(c call) (attributes, *refusal) {
@@ -81,7 +89,13 @@ func (t *table[V]) serve(f neutronFace) {
 			return attributes{t.singular: only(t.show(c.region, c.who, row), c.URL.Query()["fields"])}, nil
 		})
 	}
-	given := func(c call) attributes { return decodeBody[map[string]attributes](c.Request)[t.singular] }
+	given := func(c call) attributes {
+		body := decodeBody[map[string]attributes](c.Request)[t.singular]
+		if t.within != nil && c.Method == http.MethodPost && body != nil {
+			body[t.parentAttribute] = c.PathValue("parent")
+		}
+		return body
+	}
 	handle(http.MethodGet, "", http.StatusOK, t.list)
 	handleRow(http.MethodPost, "", http.StatusCreated, func(c call) (*V, *refusal) { return t.create(c.region, c.who, given(c)) })
 	handleRow(http.MethodGet, "/{id}", http.StatusOK, func(c call) (*V, *refusal) { return t.find(c.region, c.who, c.PathValue("id")) })
@@ -99,4 +113,25 @@ func (t *table[V]) serve(f neutronFace) {
 	if t.tagged() {
 		t.serveTags(f)
 	}
+}
+
+// checkParent denies a nested path whose parent is missing, or is not the row's.
+func (t *table[V]) checkParent(c call) *refusal {
+	if t.within == nil {
+		return nil
+	}
+	row := rowsOf[V](c.region)[c.PathValue("id")]
+	return cmp.Or(t.within.refer(c.region, c.who, nullable(c.PathValue("parent"))), when(row != nil && !t.under(c, row), noSuch(t.missing, c.PathValue("id"))))
+}
+
+func (t *table[V]) under(c call, row *V) bool {
+	return t.within == nil || t.parent(row) == c.PathValue("parent")
+}
+
+func (t *table[V]) checkRevision(c call) *refusal {
+	wanted, constrained := strings.CutPrefix(c.Header.Get("If-Match"), "revision_number=")
+	if row := t.record(c.region, c.PathValue("id")); constrained && row != nil && wanted != strconv.Itoa(row.Revision) {
+		return refuse(http.StatusPreconditionFailed, "RevisionNumberConstraintFailed", "Constrained to %s, but current revision is %d", wanted, row.Revision)
+	}
+	return nil
 }

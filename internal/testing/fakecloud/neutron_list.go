@@ -3,7 +3,6 @@ package fakecloud
 import (
 	"fmt"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -17,8 +16,9 @@ func only(shown attributes, fields []string) attributes {
 
 func (t *table[V]) list(c call) (attributes, *refusal) {
 	key, query := t.plural(), c.URL.Query()
-	if i := slices.IndexFunc(c.region.unknownAttributes, query.Has); i >= 0 {
-		return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "['%s'] is invalid attribute for filtering", c.region.unknownAttributes[i])
+	unknown := append(strings.Fields(t.absent), c.region.unknownAttributes...)
+	if i := slices.IndexFunc(unknown, query.Has); i >= 0 {
+		return nil, badRequest("['%s'] is invalid attribute for filtering", unknown[i])
 	}
 	if key == "security_groups" {
 		c.region.defaultGroup(c.who.project)
@@ -34,7 +34,7 @@ func (t *table[V]) list(c call) (attributes, *refusal) {
 		links = append(links, attributes{"rel": rel, "href": "http://" + c.Host + c.URL.Path + "?" + query.Encode()})
 	}
 	for _, row := range t.all(c.region, c.who) {
-		if shown := t.show(c.region, c.who, row); baseOf(row).ID > marker && matches(shown, baseOf(row).Tags, query) {
+		if shown := t.show(c.region, c.who, row); baseOf(row).ID > marker && t.under(c, row) && matches(shown, baseOf(row).Tags, query) {
 			if page = append(page, only(shown, query["fields"])); len(page) == limit {
 				query.Set("marker", baseOf(row).ID)
 				link("next")

@@ -25,6 +25,9 @@ type port struct {
 	VNICType     string        `json:"binding:vnic_type"`
 	DNSName      string        `json:"dns_name"`
 	DNSDomain    string        `json:"dns_domain"`
+	PolicyID     nullable      `json:"qos_policy_id"`
+	HostID       string        `json:"binding:host_id"`
+	Profile      attributes    `json:"binding:profile"`
 }
 
 type fixedIP struct {
@@ -61,13 +64,17 @@ func (p *port) autoconfigured(s *subnet) fixedIP {
 	return fixedIP{s.ID, netip.AddrFrom16(bytes).String()}
 }
 
+const bindingAttributes = "binding:host_id binding:profile"
+
 var ports = &table[port]{
 	path: "ports", singular: "port", missing: "PortNotFound", counted: true, firstRevision: 1,
 	mutable: "name description admin_state_up mac_address fixed_ips security_groups allowed_address_pairs extra_dhcp_opts " +
-		"port_security_enabled device_id device_owner binding:vnic_type dns_name dns_domain",
-	fixed:    "network_id",
-	defaults: port{Status: "DOWN", AdminStateUp: true, VNICType: "normal", Groups: []string{}, Pairs: []addressPair{}, Options: []dhcpOption{}},
-	save:     savePort,
+		"port_security_enabled device_id device_owner binding:vnic_type dns_name dns_domain qos_policy_id " + bindingAttributes,
+	adminOnly: bindingAttributes,
+	fixed:     "network_id",
+	defaults:  port{Status: "DOWN", AdminStateUp: true, VNICType: "normal", Groups: []string{}, Pairs: []addressPair{}, Options: []dhcpOption{}, Profile: attributes{}},
+	save:      savePort,
+	adminsSee: bindingAttributes,
 	remove: func(r *region, _ caller, p *port) *refusal {
 		if p.isInterface() && r.routers[p.DeviceID] != nil {
 			return conflict("ServicePortInUse", "Port %s cannot be deleted directly via the port API: has device owner %s.", p.ID, p.DeviceOwner)
@@ -84,7 +91,7 @@ var vnicTypes = strings.Fields("normal direct macvtap baremetal direct-physical 
 
 func savePort(r *region, who caller, old, p *port, given attributes) *refusal {
 	n, err := r.buildable(who, p.NetworkID, "port")
-	if err != nil {
+	if err = cmp.Or(err, qosPolicies.refer(r, who, p.PolicyID)); err != nil {
 		return err
 	}
 	p.DNSName, p.DNSDomain = strings.ToLower(p.DNSName), strings.ToLower(p.DNSDomain)
@@ -111,7 +118,7 @@ func savePort(r *region, who caller, old, p *port, given attributes) *refusal {
 		return conflict("MacAddressInUse", "Unable to complete operation for network %s. The mac address %s is in use.", n.ID, p.MAC)
 	}
 	if !slices.Contains(vnicTypes, p.VNICType) {
-		return refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for binding:vnic_type. Reason: %s is not in valid_values.", p.VNICType)
+		return badRequest("Invalid input for binding:vnic_type. Reason: %s is not in valid_values.", p.VNICType)
 	}
 	if !p.PortSecurity && len(p.Groups) > 0 {
 		return conflict("PortSecurityPortHasSecurityGroup", "Port has security group associated. Cannot disable port security or IP address until security group is removed.")

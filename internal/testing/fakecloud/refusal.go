@@ -30,6 +30,18 @@ func conflict(kind, format string, args ...any) *refusal {
 	return refuse(http.StatusConflict, kind, format, args...)
 }
 
+func badRequest(format string, args ...any) *refusal {
+	return refuse(http.StatusBadRequest, "HTTPBadRequest", format, args...)
+}
+
+// when is the refusal if the condition holds, and else none.
+func when(condition bool, err *refusal) *refusal {
+	if condition {
+		return err
+	}
+	return nil
+}
+
 func invalid(format string, args ...any) *refusal {
 	return refuse(http.StatusBadRequest, "InvalidInput", "Invalid input for operation: "+format+".", args...)
 }

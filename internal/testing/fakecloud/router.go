@@ -14,6 +14,7 @@ type router struct {
 	Routes       []route  `json:"routes"`
 	Zones        []string `json:"availability_zone_hints"`
 	FlavorID     nullable `json:"flavor_id"`
+	Distributed  bool     `json:"distributed"`
 }
 
 type gateway struct {
@@ -25,7 +26,8 @@ type gateway struct {
 
 var routers = &table[router]{
 	path: "routers", singular: "router", missing: "RouterNotFound", extension: "router", counted: true, firstRevision: 1,
-	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id",
+	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id distributed",
+	adminOnly: "distributed", adminsSee: "distributed",
 	defaults: router{Status: "ACTIVE", AdminStateUp: true, Routes: []route{}, Zones: []string{}},
 	save:     saveRouter,
 	act:      routerAction,
@@ -80,17 +82,17 @@ func (r *region) completeGateway(who caller, was gateway, g *gateway) *refusal {
 	if g.SNAT = cmp.Or(g.SNAT, new(true)); r.options.OVH {
 		g.PolicyID = cmp.Or(g.PolicyID, was.PolicyID, r.policies["small_router"])
 	}
-	switch {
-	case len(g.FixedIPs) > 0 && g.FixedIPs[0].Address != "":
-		g.FixedIPs[0].SubnetID = s.ID
-	case g.NetworkID == was.NetworkID:
-		g.FixedIPs = was.FixedIPs
-	default:
-		var ip fixedIP
-		ip, err = r.freeAddress(s, nil)
-		g.FixedIPs = []fixedIP{ip}
+	if len(g.FixedIPs) == 0 {
+		if g.FixedIPs = was.FixedIPs; g.NetworkID != was.NetworkID {
+			g.FixedIPs = []fixedIP{{}}
+		}
 	}
-	return err
+	for i := range g.FixedIPs {
+		if g.FixedIPs[i].SubnetID = s.ID; g.FixedIPs[i].Address == "" && err == nil {
+			g.FixedIPs[i], err = r.freeAddress(s, g.FixedIPs)
+		}
+	}
+	return cmp.Or(err, qosPolicies.refer(r, who, nullable(g.PolicyID)))
 }
 
 func (r *region) externalSubnet(who caller, networkID string) (*subnet, *refusal) {

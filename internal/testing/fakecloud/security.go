@@ -14,18 +14,19 @@ type group struct {
 
 type rule struct {
 	record
-	GroupID      string   `json:"security_group_id"`
-	Direction    string   `json:"direction"`
-	EtherType    string   `json:"ethertype"`
-	Protocol     nullable `json:"protocol"`
-	PortMin      *int     `json:"port_range_min"`
-	PortMax      *int     `json:"port_range_max"`
-	RemotePrefix nullable `json:"remote_ip_prefix"`
-	RemoteGroup  nullable `json:"remote_group_id"`
+	GroupID         string   `json:"security_group_id"`
+	Direction       string   `json:"direction"`
+	EtherType       string   `json:"ethertype"`
+	Protocol        nullable `json:"protocol"`
+	PortMin         *int     `json:"port_range_min"`
+	PortMax         *int     `json:"port_range_max"`
+	RemotePrefix    nullable `json:"remote_ip_prefix"`
+	RemoteGroup     nullable `json:"remote_group_id"`
+	RemoteAddresses nullable `json:"remote_address_group_id"`
 }
 
 var groups = &table[group]{
-	path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound", extension: "security-group", counted: true, firstRevision: 1,
+	path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound", extension: "security-group", sharedAs: "security_group", counted: true, firstRevision: 1,
 	mutable: "name description stateful", defaults: group{Stateful: true},
 	save: func(r *region, _ caller, old, g *group, _ attributes) *refusal {
 		switch {
@@ -44,11 +45,7 @@ var groups = &table[group]{
 		if g.Name == "default" && !who.admin {
 			return conflict("SecurityGroupCannotRemoveDefault", "Insufficient rights for removing default security group.")
 		}
-		if err := r.groupInUse(g); err != nil {
-			return err
-		}
-		r.rules.drop(func(x *rule) bool { return string(x.RemoteGroup) == g.ID })
-		return nil
+		return r.groupInUse(g)
 	},
 	dress: func(r *region, _ caller, g *group, shown attributes) {
 		shown["security_group_rules"] = each(r.rules.where(func(x *rule) bool { return x.GroupID == g.ID }), func(x *rule) attributes {
@@ -89,9 +86,13 @@ func (r *region) addDefaultRules(g *group, direction, remote string) {
 
 var rules = &table[rule]{
 	path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound", extension: "security-group", counted: true,
-	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id",
+	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id remote_address_group_id",
 	absent: "name", defaults: rule{EtherType: "IPv4"},
-	parent: func(x *rule) string { return x.GroupID },
+	parent:   func(x *rule) string { return x.GroupID },
+	goesWith: func(x *rule) string { return string(x.RemoteGroup) },
+	holds: func(x *rule, id string) *refusal {
+		return when(string(x.RemoteAddresses) == id, conflict("AddressGroupInUse", "Address group %s is in use on one or more security group rules.", id))
+	},
 	save: func(r *region, who caller, _, x *rule, _ attributes) *refusal {
 		for _, id := range []string{x.GroupID, cmp.Or(string(x.RemoteGroup), x.GroupID)} {
 			if _, err := groups.find(r, who, id); err != nil {
@@ -107,7 +108,7 @@ var rules = &table[rule]{
 		if same := r.rules.where(func(other *rule) bool { return other.GroupID == x.GroupID && other.key() == x.key() }); len(same) > 0 {
 			return conflict("SecurityGroupRuleExists", "Security group rule already exists. Rule id is %s.", same[0].ID)
 		}
-		return nil
+		return addressGroups.refer(r, who, x.RemoteAddresses)
 	},
 }
 
@@ -118,5 +119,5 @@ func (x *rule) key() string {
 		prefix = ""
 	}
 	return fmt.Sprintln(x.Direction, x.EtherType, cmp.Or(numbers[x.Protocol], x.Protocol),
-		*cmp.Or(x.PortMin, new(-1)), *cmp.Or(x.PortMax, new(-1)), prefix, x.RemoteGroup)
+		*cmp.Or(x.PortMin, new(-1)), *cmp.Or(x.PortMax, new(-1)), prefix, x.RemoteGroup, x.RemoteAddresses)
 }

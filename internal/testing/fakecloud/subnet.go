@@ -21,6 +21,7 @@ type subnet struct {
 	RAMode       nullable     `json:"ipv6_ra_mode"`
 	SubnetPoolID nullable     `json:"subnetpool_id"`
 	ServiceTypes []string     `json:"service_types"`
+	SegmentID    nullable     `json:"segment_id"`
 }
 
 type pool struct {
@@ -45,7 +46,7 @@ func (r *region) subnetsOf(networkID string) []*subnet {
 
 var subnets = &table[subnet]{
 	path: "subnets", singular: "subnet", missing: "SubnetNotFound", counted: true,
-	mutable:  "name description enable_dhcp gateway_ip allocation_pools dns_nameservers host_routes service_types",
+	mutable: "name description enable_dhcp gateway_ip allocation_pools dns_nameservers host_routes service_types segment_id", adminOnly: "segment_id", adminsSee: "segment_id",
 	fixed:    "network_id cidr ip_version ipv6_address_mode ipv6_ra_mode subnetpool_id prefixlen",
 	defaults: subnet{DHCP: true, DNSServers: []string{}, HostRoutes: []route{}, ServiceTypes: []string{}},
 	save:     saveSubnet,
@@ -114,8 +115,13 @@ func completeSubnet(r *region, who caller, s *subnet, given attributes) *refusal
 	if _, err := r.buildable(who, s.NetworkID, "subnet"); err != nil {
 		return err
 	}
-	if s.SubnetPoolID != "" { // the fake has no pools
-		return noSuch("SubnetPoolNotFound", string(s.SubnetPoolID))
+	if err := segments.refer(r, who, s.SegmentID); err != nil {
+		return err
+	}
+	if s.SubnetPoolID != "" {
+		if err := r.takeFromPool(who, s, given); err != nil {
+			return err
+		}
 	}
 	if s.CIDR = s.CIDR.Masked(); !s.CIDR.IsValid() || s.CIDR.Addr().Is4() != (s.IPVersion == 4) {
 		return invalid("a cidr that matches ip_version must be specified")

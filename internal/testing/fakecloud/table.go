@@ -2,12 +2,9 @@ package fakecloud
 
 import (
 	"maps"
-	"net/http"
 	"path"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
 )
@@ -48,11 +45,20 @@ type table[V any] struct {
 	counted bool
 	// firstRevision is a new row's revision number.
 	firstRevision int
+	// within is the collection whose row the {parent} in the path names, and parentAttribute holds that ID.
+	within          collection
+	parentAttribute string
+	// sharedAs is the object_type by which an RBAC policy shares a row, if one can.
+	sharedAs string
+	// adminsWrite and adminsRead keep members from doing that.
+	adminsWrite, adminsRead bool
 	// mutable and fixed are the attributes that a PUT and only a POST may carry; adminOnly are among them.
 	mutable, fixed, adminOnly string
 	// absent are the attributes of every row that this collection lacks.
-	absent   string
-	defaults V
+	absent string
+	// adminsSee are the attributes that members are not shown.
+	adminsSee string
+	defaults  V
 	// save checks and completes a row. old is nil for a new one.
 	save   func(r *region, who caller, old, row *V, given attributes) *refusal
 	remove func(r *region, who caller, row *V) *refusal
@@ -64,6 +70,10 @@ type table[V any] struct {
 	act func(c call, t *table[V], row *V) (attributes, *refusal)
 	// parent is the object whose deletion takes the row along, and whose revision number rises when the row changes.
 	parent func(row *V) string
+	// goesWith is another object whose deletion takes the row along.
+	goesWith func(row *V) string
+	// keeps picks the table's own among rows that it shares with other tables.
+	keeps func(row *V) bool
 	// holds says why the row keeps the object with that ID from being deleted, if it does.
 	holds func(row *V, id string) *refusal
 }
@@ -80,7 +90,11 @@ func (t *table[V]) record(r *region, id string) *record {
 func baseOf[V any](row *V) *record { return any(row).(interface{ base() *record }).base() }
 
 func (t *table[V]) visible(r *region, who caller, row *V) bool {
-	return who.admin || baseOf(row).ProjectID == who.project || t.lent != nil && t.lent(r, who, row)
+	if t.keeps != nil && !t.keeps(row) || t.adminsRead && !who.admin {
+		return false
+	}
+	return who.admin || baseOf(row).ProjectID == who.project || t.lent != nil && t.lent(r, who, row) ||
+		t.sharedAs != "" && r.granted(who, baseOf(row).ID, "access_as_shared")
 }
 
 func (t *table[V]) all(r *region, who caller) []*V {
@@ -90,79 +104,23 @@ func (t *table[V]) all(r *region, who caller) []*V {
 func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
 	if row := rowsOf[V](r)[id]; row != nil && t.visible(r, who, row) {
 		return row, nil
+	} else if row != nil && t.adminsRead {
+		return nil, noSuchPath() // how Neutron's policy hides a row
 	}
 	return nil, noSuch(t.missing, id)
 }
 
+func (t *table[V]) refer(r *region, who caller, id nullable) *refusal {
+	_, err := t.find(r, who, string(id))
+	return when(id != "", err)
+}
+
 func (t *table[V]) own(r *region, who caller, id, verb string) (*V, *refusal) {
 	row, err := t.find(r, who, id)
-	if err == nil && !who.admin && baseOf(row).ProjectID != who.project {
+	if err == nil && !who.admin && (t.adminsWrite || baseOf(row).ProjectID != who.project) {
 		return nil, forbidden(verb + "_" + t.singular)
 	}
 	return row, err
-}
-
-func (t *table[V]) create(r *region, who caller, given attributes) (*V, *refusal) {
-	row := t.defaults
-	*baseOf(&row) = newRecord(who.project)
-	baseOf(&row).Revision = t.firstRevision
-	return t.write(r, who, nil, &row, given)
-}
-
-func (t *table[V]) update(r *region, who caller, id string, given attributes) (*V, *refusal) {
-	old, err := t.own(r, who, id, "update")
-	if err != nil {
-		return nil, err
-	}
-	return t.write(r, who, old, old, given)
-}
-
-func (t *table[V]) write(r *region, who caller, old, start *V, given attributes) (*V, *refusal) {
-	if err := t.admit(r, who, old == nil, given); err != nil {
-		return nil, err
-	}
-	var merged attributes
-	_ = recast(start, &merged)
-	maps.Copy(merged, given)
-	row := new(V)
-	if err := recast(merged, row); err != nil {
-		return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input: %v", err)
-	}
-	for _, text := range []string{baseOf(row).Name, baseOf(row).Description} {
-		if utf8.RuneCountInString(text) > 255 {
-			return nil, refuse(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for name. Reason: '%s' exceeds maximum length of 255.", text)
-		}
-		if strings.ContainsFunc(text, func(letter rune) bool { return letter > 0xffff }) { // the database takes three bytes a character
-			return nil, refuse(http.StatusInternalServerError, "HTTPInternalServerError", "Request Failed: internal server error while processing your request.")
-		}
-	}
-	if err := t.save(r, who, old, row, given); err != nil {
-		return nil, err
-	}
-	if old != nil {
-		baseOf(row).Revision++
-	}
-	t.reviseParent(r, row)
-	rowsOf[V](r)[baseOf(row).ID] = row
-	return row, nil
-}
-
-func (t *table[V]) admit(r *region, who caller, creating bool, given attributes) *refusal {
-	verb := "update"
-	if creating {
-		verb = "create"
-	}
-	for _, key := range slices.Sorted(maps.Keys(given)) {
-		switch {
-		case !listed(t.mutable+" "+t.fixed, key) || slices.Contains(r.unknownAttributes, key):
-			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Unrecognized attribute(s) '%s'", key)
-		case !creating && listed(t.fixed, key):
-			return refuse(http.StatusBadRequest, "HTTPBadRequest", "Cannot update read-only attribute %s", key)
-		case listed(t.adminOnly, key) && !who.admin && (given[key] != false || !creating) && (!r.options.OVH || !strings.HasPrefix(key, "provider:")):
-			return forbidden(verb + "_" + t.singular + ":" + key)
-		}
-	}
-	return nil
 }
 
 func (t *table[V]) show(r *region, who caller, row *V) attributes {
@@ -174,5 +132,6 @@ func (t *table[V]) show(r *region, who caller, row *V) attributes {
 	for _, key := range append(strings.Fields(t.absent), r.unknownAttributes...) {
 		delete(shown, key)
 	}
+	maps.DeleteFunc(shown, func(key string, _ any) bool { return !who.admin && listed(t.adminsSee, key) })
 	return shown
 }

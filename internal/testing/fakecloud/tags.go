@@ -2,6 +2,7 @@ package fakecloud
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,13 +10,16 @@ import (
 
 func (t *table[V]) tagged() bool { return !listed(t.absent, "tags") }
 
+// tagsPath lacks a prefix such as qos/.
+func (t *table[V]) tagsPath() string { return "/v2.0/" + path.Base(t.path) + "/{id}/tags" }
+
 func (t *table[V]) noSuchTagged(id string) *refusal {
 	return refuse(http.StatusNotFound, "TagResourceNotFound", "Resource %s %s could not be found.", t.plural(), id)
 }
 
 func (t *table[V]) serveTags(f neutronFace) {
 	handle := func(method, suffix string, status int, answer func(call, *record) (attributes, *refusal)) {
-		f.handle(method+" /v2.0/"+t.path+"/{id}/tags"+suffix, "standard-attr-tag", status, func(c call) (attributes, *refusal) {
+		f.handle(method+" "+t.tagsPath()+suffix, "standard-attr-tag", status, func(c call) (attributes, *refusal) {
 			row, err := t.find(c.region, c.who, c.PathValue("id"))
 			if err != nil {
 				return nil, t.noSuchTagged(c.PathValue("id"))
