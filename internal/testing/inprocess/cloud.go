@@ -21,7 +21,7 @@ type Cloud struct {
 	t testing.TB
 }
 
-// Story is the body of a test. On a simulated clock it cannot call t.Run or t.Parallel.
+// Story is the body of a test. On a simulated clock it cannot call t.Run; see [Cloud.Run].
 type Story func(t *testing.T, c *Cloud)
 
 // Neutron runs a story on the real services if they are running, and else on a fake cloud with the same regions.
@@ -67,3 +67,17 @@ func (c *Cloud) Through(ovh bool) *Cloud { return On(c.t, c.Cloud.Through(ovh)) 
 
 // Fork is the same project through a proxy of its own.
 func (c *Cloud) Fork() *Cloud { return On(c.t, c.ForkInMemory(c.t)) }
+
+// Run runs part of a story on a fork. On the real services that is a subtest, beside the others.
+func (c *Cloud) Run(t *testing.T, name string, part Story) {
+	t.Helper()
+	if c.Fake != nil {
+		t.Log(name)
+		part(t, c.Fork())
+		return
+	}
+	t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		part(t, On(t, c.ForkInMemory(t)))
+	})
+}

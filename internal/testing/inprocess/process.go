@@ -25,8 +25,9 @@ func serve(p *provider.Provider) tfprotov6.ProviderServer { return providerserve
 
 func (r *run) start() *process {
 	ctx, exit := context.WithCancel(context.Background())
-	// The testbed shortens the timeout for tests on the real clock. Here it is the users' own.
-	environ := slices.Concat(r.Cloud.Environ(), []string{"HOLDFAST_OUTAGE_TIMEOUT=15s"}, r.Env)
+	// The testbed shortens the waits for tests on the real clock. On the simulated one they are the users' own.
+	environ := slices.DeleteFunc(r.Cloud.Environ(), func(variable string) bool { return r.Cloud.Fake != nil && strings.HasPrefix(variable, "HOLDFAST_") })
+	environ = append(environ, r.Env...)
 	return &process{serve(&provider.Provider{Version: "0.0.1-test", Environ: environ, Network: network{r.Cloud.Proxy, ctx}}), ctx, exit, r.warn}
 }
 

@@ -46,6 +46,9 @@ func (w *Workspace) Configure(config string, args ...any) *Workspace {
 	return w
 }
 
+// Append adds blocks to the configuration.
+func (w *Workspace) Append(blocks string) *Workspace { return w.Configure(w.text + "\n" + blocks) }
+
 // Config is the configuration.
 func (w *Workspace) Config() string { return w.text }
 
@@ -56,10 +59,10 @@ func (w *Workspace) Edit(pairs ...string) *Workspace {
 	return w
 }
 
-// Copy is the same configuration and state, for another view of the cloud.
+// Copy is the same configuration, state and saved plans, for another view of the cloud.
 func (w *Workspace) Copy(c *Cloud) *Workspace {
 	other := c.Workspace(w.text)
-	other.state, other.outputs = maps.Clone(w.state), w.outputs
+	other.state, other.outputs, other.saved = maps.Clone(w.state), w.outputs, maps.Clone(w.saved)
 	return other
 }
 
