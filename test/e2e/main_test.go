@@ -50,3 +50,14 @@ resource "holdfast_router_interface" "i" {
   # interface
 }
 `
+
+const addressForPort = `
+resource "holdfast_port" "p" {
+  network_id = holdfast_subnet.s.network_id
+  # port
+}
+resource "holdfast_floating_ip" "f" {
+  port_id = holdfast_port.p.id
+  # address
+}
+`

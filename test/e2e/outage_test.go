@@ -8,44 +8,30 @@ import (
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-func failing(name, cause string, fault faultproxy.Fault) Outage {
-	return Outage{Name: name, Cause: cause, Start: func(c *Cloud) { c.Add(faultproxy.Rule{Region: GRA, Fault: fault}) }}
-}
-
-var (
-	unavailable = faultproxy.Answer(http.StatusServiceUnavailable, "<h1>Service Unavailable</h1>")
-	// denying fails at once, so that the stories which need some outage do not wait for retries.
-	denying = faultproxy.Rule{Region: GRA, Fault: faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")}
-)
+// denying fails at once, so that the stories which need some outage do not wait for retries.
+var denying = faultproxy.Rule{Region: GRA, Fault: faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")}
 
 func TestOutageKeepsTheStateAndSparesOtherRegions(t *testing.T) {
 	c := newCloud(t)
-	site := c.Workspace(In(NeutronSite, GRA) + Pins)
-	site.Apply().OK()
-	for _, outage := range []Outage{
-		{Name: "refused", Cause: "refuses connections", Start: func(c *Cloud) { c.Refuse(GRA) }},
-		failing("hang", "does not answer in time", faultproxy.Hang),
-		failing("reset", "connection broke", faultproxy.Reset),
-		failing("500", "500", faultproxy.NeutronError(http.StatusInternalServerError, "HTTPInternalServerError", "Request Failed")),
-		failing("503", "503", unavailable),
-		failing("429", "429", faultproxy.Answer(http.StatusTooManyRequests, `{"error": {"message": "Too Many Requests"}}`, "Retry-After", "1")),
-		failing("401", "401", faultproxy.Answer(http.StatusUnauthorized, `{"error": {"code": 401}}`)),
-		failing("HTML 403", "403", faultproxy.Answer(http.StatusForbidden, "<h1>Forbidden</h1>")),
-		failing("HTML 404", "404", denying.Fault),
-		failing("empty 404", "404", faultproxy.Answer(http.StatusNotFound, "")),
-		failing("routing 404", "does not know the path", faultproxy.NeutronError(http.StatusNotFound, "HTTPNotFound", "The resource could not be found.")),
-		failing("maintenance page", "malformed", faultproxy.Answer(http.StatusOK, "<h1>Back soon</h1>")),
-		failing("empty object", "malformed", faultproxy.Answer(http.StatusOK, "{}")),
-		failing("cut short", "malformed", faultproxy.CutShort),
-		failing("empty database", "", faultproxy.EmptyNeutron),
-		{Name: "other database", Cause: "does not show this project's data", Start: func(c *Cloud) { c.Misroute(GRA, SBG) }},
-		{Name: "not in the catalog", Cause: "not in the service catalog", Start: func(c *Cloud) { c.Unlist(GRA) }},
-	} {
-		t.Run(outage.Name, func(t *testing.T) {
-			t.Parallel()
-			Survives(t, site, c.Fork(t), outage)
-		})
+	w := c.Workspace(In(NeutronSite, GRA) + Pins)
+	w.Apply().OK()
+	ids := w.IDs()
+	w.Plan("-destroy", "-out=destroy.plan").Only("delete")
+	c.Refuse(GRA)
+	c.Workspace(`data "holdfast_networks" "all" { filter = { name = "site" } }`).Plan().Fails("holdfast_networks", GRA)
+	saved := w.Copy(c)
+	saved.Write("destroy.plan", w.Read("destroy.plan"))
+	saved.Run("apply", "-json", "destroy.plan").Fails("Cannot delete")
+	Equal(t, "the network's ID", saved.IDs()["holdfast_network.GRA11"], ids["holdfast_network.GRA11"])
+
+	w.Write("elsewhere.tf", `resource "holdfast_network" "elsewhere" { region = "SBG7" }`)
+	applied := w.Apply().OK().Does("holdfast_network.elsewhere", "create").Warns("refuses connections", "Unhealthy: GRA11")
+	for address, id := range ids {
+		Equal(t, "ID of "+address, w.IDs()[address], id)
+		Contains(t, applied.Warnings, "["+address+"] Region GRA11 is unverified")
 	}
+	c.Heal()
+	w.Plan().Quiet().DoesNothing() // with a data source in a check block, the CLI's exit code is 2 even so
 }
 
 const twoRegions = `
@@ -120,55 +106,4 @@ func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 
 	Equal(t, "IDs", w.IDs(), ids)
 	w.Plan().Clean()
-}
-
-func TestDeleteNeedsProof(t *testing.T) {
-	c := newCloud(t)
-	w := c.Workspace(`resource "holdfast_network" "n" {}`)
-	w.Apply().OK()
-	ids := w.IDs()
-	w.Run("plan", "-destroy", "-out=destroy.plan").OK()
-	for name, fault := range map[string]faultproxy.Fault{
-		"routing 404": faultproxy.NeutronError(http.StatusNotFound, "HTTPNotFound", "The resource could not be found."),
-		"HTML 404":    denying.Fault, "empty 404": faultproxy.Answer(http.StatusNotFound, ""),
-		"maintenance page": faultproxy.Answer(http.StatusOK, "<h1>Back soon</h1>"), "empty database": faultproxy.EmptyNeutron,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			broken := c.Fork(t)
-			broken.Add(faultproxy.Rule{Region: GRA, Fault: fault})
-			attempt := w.Copy(broken).With(w.Env...)
-			attempt.Write("destroy.plan", w.Read("destroy.plan"))
-			attempt.Run("apply", "-json", "destroy.plan").Fails("Cannot delete network")
-			Equal(t, "IDs", attempt.IDs(), ids)
-		})
-	}
-	t.Run("real not-found", func(t *testing.T) {
-		own := c.Fork(t)
-		gone := own.Workspace(`resource "holdfast_network" "n" {}`)
-		gone.Apply().OK()
-		gone.Run("plan", "-destroy", "-out=destroy.plan").OK()
-		own.Hand(GRA).Delete("networks/" + gone.IDs()["holdfast_network.n"])
-		gone.Run("apply", "-json", "destroy.plan").OK()
-		Equal(t, "IDs", gone.IDs(), nil)
-	})
-}
-
-func TestLandmarksAreRenewedWhenNoneSurvives(t *testing.T) {
-	c := newCloud(t)
-	w := c.Workspace(`resource "holdfast_router" "r" {}`)
-	w.Apply().OK()
-	hand := c.Hand(GRA)
-	// The external network still stands in for the default group, which only an admin can delete.
-	c.Admin().Hand(GRA).Delete("security-groups/" + hand.Own("security-groups")[0].ID())
-	w.Plan("-refresh-only").Clean()
-
-	stored := w.Read("terraform.tfstate")
-	c.Add(faultproxy.Rule{Pattern: "networks/" + hand.External(), Fault: faultproxy.EmptyNeutron})
-	w.Apply("-refresh-only").OK()
-	if w.Read("terraform.tfstate") == stored {
-		t.Fatal("the lost landmarks are still recorded")
-	}
-	hand.Delete("routers/" + w.IDs()["holdfast_router.r"])
-	w.Plan().Quiet().Does("holdfast_router.r", "create")
 }

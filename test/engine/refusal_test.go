@@ -1,10 +1,11 @@
-package e2e
+package engine
 
 import (
 	"os"
 	"strings"
 	"testing"
 
+	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
@@ -48,50 +49,53 @@ var mistakes = []struct{ kind, body, want string }{
 const lookThere = "Check that it exists in region GRA11"
 
 func TestTheCloudsRefusalsNameTheCauseAndMakeNothing(t *testing.T) {
-	c := newCloud(t)
-	hand, partner := c.Hand(GRA), c.Partner()
-	subnet, router := hand.Subnet("a", "10.0.0.0/24"), hand.Create("routers", "").ID()
-	hand.Attach(router, subnet.ID())
-	hand.Create("ports", `"network_id": %q, "mac_address": "fa:16:3e:00:00:01"`, subnet.Text("network_id"))
-	ids := map[string]string{
-		"missing": "3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", "partner": partner.ProjectID, "foreign": partner.Hand(GRA).Create("networks", "").ID(),
-		"network": subnet.Text("network_id"), "subnet": subnet.ID(), "twin": hand.Subnet("b", "10.0.0.0/24").ID(), "external": hand.External(),
-		"router": router, "bare": hand.Create("routers", "").ID(), "group": hand.Create("security-groups", "").ID(),
-	}
-	var config strings.Builder
-	for i, mistake := range mistakes {
-		body := os.Expand(strings.ReplaceAll(mistake.body, "$brief", brief(c, "create")), func(word string) string { return `"` + ids[word] + `"` })
-		config.WriteString(Resource(mistake.kind, i, body))
-	}
-	before, w := hand.Census(), c.Workspace(config.String())
-	refused := w.Apply().Exits(1)
-	for i, mistake := range mistakes {
-		Contains(t, refused.ErrorOf(mistake.kind, i), mistake.want)
-	}
-	Equal(t, "state", w.IDs(), nil)
-	Equal(t, "objects", hand.Census(), before)
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		hand, partner := c.Hand(GRA), c.Partner()
+		subnet, router := hand.Subnet("a", "10.0.0.0/24"), hand.Create("routers", "").ID()
+		hand.Attach(router, subnet.ID())
+		hand.Create("ports", `"network_id": %q, "mac_address": "fa:16:3e:00:00:01"`, subnet.Text("network_id"))
+		ids := map[string]string{
+			"missing": "3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", "partner": partner.ProjectID, "foreign": partner.Hand(GRA).Create("networks", "").ID(),
+			"network": subnet.Text("network_id"), "subnet": subnet.ID(), "twin": hand.Subnet("b", "10.0.0.0/24").ID(), "external": hand.External(),
+			"router": router, "bare": hand.Create("routers", "").ID(), "group": hand.Create("security-groups", "").ID(),
+		}
+		var config strings.Builder
+		for i, mistake := range mistakes {
+			body := os.Expand(strings.ReplaceAll(mistake.body, "$brief", brief("create")), func(word string) string { return `"` + ids[word] + `"` })
+			config.WriteString(Resource(mistake.kind, i, body))
+		}
+		before, w := hand.Census(), c.Workspace(config.String())
+		refused := w.Apply().Exits(1)
+		for i, mistake := range mistakes {
+			Contains(t, refused.ErrorOf(mistake.kind, i), mistake.want)
+		}
+		Equal(t, "state", w.IDs(), nil)
+		Equal(t, "objects", hand.Census(), before)
+	})
 }
 
 func TestTheDefaultGroupImportsAndStays(t *testing.T) {
-	c := newCloud(t)
-	w := c.Workspace(`resource "holdfast_security_group" "g" { name = "default" }`)
-	w.Apply().Fails("Import it as GRA11/default")
-	w.Import("holdfast_security_group.g", "GRA11/default").OK()
-	w.Plan().Clean()
-	w.Destroy().Fails("the project's default group", "state rm")
-	Equal(t, "objects in the state", len(w.IDs()), 1)
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(`resource "holdfast_security_group" "g" { name = "default" }`)
+		w.Apply().Fails("Import it as GRA11/default")
+		w.Import("holdfast_security_group.g", "GRA11/default").OK()
+		w.Plan().Clean()
+		w.Destroy().Fails("the project's default group", "state rm")
+		Equal(t, "objects in the state", len(w.IDs()), 1)
+	})
 }
 
 func TestARefusedUpdateNamesOnlyWhatIsInItsWay(t *testing.T) {
-	c := newCloud(t)
-	w := c.Workspace(routedNetwork+addressForPort+`resource "holdfast_security_group" "g" {
-	  # group
-	}`).Edit("# port", "security_group_ids = [holdfast_security_group.g.id]")
-	w.Apply().OK()
-	ids := w.IDs()
-	refused := w.Copy(c).Edit(`external_network = "Ext-Net"`, brief(c, "update"), "# group", "stateful = false\n"+brief(c, "update")).Apply().
-		Fails("Cannot update router", "floating IP "+w.State()["holdfast_floating_ip.f"].Text("ip_address"), "Cannot update security group", "- port "+ids["holdfast_port.p"])
-	Lacks(t, refused.Errors, "the interface of router")
-	w.Copy(c).Edit("# group", `name = "default"`).Apply().Fails("choose another name")
-	w.Plan().Clean()
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(routedNetwork+addressForPort+`resource "holdfast_security_group" "g" {
+		  # group
+		}`).Edit("# port", "security_group_ids = [holdfast_security_group.g.id]")
+		w.Apply().OK()
+		ids := w.IDs()
+		refused := w.Copy(c).Edit(`external_network = "Ext-Net"`, brief("update"), "# group", "stateful = false\n"+brief("update")).Apply().
+			Fails("Cannot update router", "floating IP "+w.State()["holdfast_floating_ip.f"].Text("ip_address"), "Cannot update security group", "- port "+ids["holdfast_port.p"])
+		Lacks(t, refused.Errors, "the interface of router")
+		w.Copy(c).Edit("# group", `name = "default"`).Apply().Fails("choose another name")
+		w.Plan().Clean()
+	})
 }
