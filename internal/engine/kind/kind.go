@@ -18,6 +18,7 @@ type Kind[T cloud.Object] struct {
 	// Label is the attribute that carries the name prefix. Kinds that have one carry tags too.
 	Label      Label
 	References []Reference
+	Relations  Relations[T]
 	// KnownAliases are the other spellings of referenced UUIDs that the object itself shows.
 	KnownAliases func(T) map[string]string
 	Imports      []ImportFormat[T]

@@ -60,6 +60,7 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 	},
 	NaturalKey:   func(spec floatingIP) bool { return spec.Address.Set || spec.PortID.Value != "" },
 	CompleteSpec: chooseNetwork,
+	Relations:    kind.Relations[floatingIP]{Nature: kind.Nature{Shape: [2]string{"([", "])"}}},
 })
 
 func chooseNetwork(ctx context.Context, region *view.Region, spec *floatingIP) error {

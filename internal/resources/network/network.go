@@ -65,4 +65,10 @@ var Kind = kind.Define(kind.Kind[network]{
 	Blockers: func(ctx context.Context, region *view.Region, n network) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, n.ID, kind.Always)
 	},
+	Relations: kind.Relations[network]{
+		Nature: kind.Nature{Hosts: true, Shape: [2]string{"[[", "]]"}},
+		Children: func(n network) []cloud.Ref {
+			return cloud.Each(n.SubnetIDs, func(id string) cloud.Ref { return cloud.Ref{Kind: cloud.KindSubnet, ID: id} })
+		},
+	},
 })

@@ -43,6 +43,7 @@ var Kind = kind.Define(kind.Kind[share]{
 	},
 	// Neutron makes these itself, for a network that is shared or external.
 	CloudOwned: func(s share) bool { return s.TargetProject.Value == "*" },
+	Relations:  kind.Relations[share]{Nature: kind.Nature{Role: kind.Part}},
 })
 
 func fromOpenStack(s struct {

@@ -78,6 +78,7 @@ var Kind = kind.Define(kind.Kind[port]{
 	AdjustUpdate: keepAddresses,
 	CheckPlan:    warnOfStrandedBindings,
 	CloudOwned:   isCloudOwned,
+	Relations:    kind.Relations[port]{Nature: kind.Nature{Hosts: true, Shape: [2]string{"(", ")"}}, HeldBy: heldBy},
 })
 
 func isDuplicate(spec, other port) bool {

@@ -65,6 +65,7 @@ var Kind = kind.Define(kind.Kind[router]{
 		return append(addresses, attached...), cmp.Or(addressErr, err)
 	},
 	UpdateBlockers: boundThrough,
+	Relations:      kind.Relations[router]{Nature: kind.Nature{Shape: [2]string{"{{", "}}"}}},
 })
 
 func boundThrough(ctx context.Context, region *view.Region, r router) ([]string, error) {

@@ -53,6 +53,7 @@ var Kind = kind.Define(kind.Kind[attachment]{
 	Blockers:     blockers,
 	CheckReplace: refuseLosingPort,
 	Unblock:      removeRoutes,
+	Relations:    kind.Relations[attachment]{Nature: kind.Nature{Role: kind.Attachment}},
 })
 
 func byPort(ctx context.Context, scope kind.Scope, parts []string) ([]attachment, error) {

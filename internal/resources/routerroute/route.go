@@ -44,7 +44,20 @@ var Kind = kind.Define(kind.Kind[route]{
 	Validates:  []string{"destination", "next_hop"},
 	Duplicate:  func(spec, other route) bool { return spec.Key() == other.Key() },
 	NaturalKey: kind.Always[route],
+	Relations:  kind.Relations[route]{Nature: kind.Nature{Role: kind.Attachment}, Needs: subnetOfNextHop},
 })
+
+// subnetOfNextHop cannot be detached from the router while the route is there.
+func subnetOfNextHop(r route, around kind.Surroundings) []cloud.Ref {
+	for _, sibling := range around.Below(r.Parent()) {
+		attached, _ := sibling.(cloud.Interface)
+		object, _ := around.Find(cloud.Ref{Kind: cloud.KindSubnet, ID: attached.SubnetID})
+		if subnet, found := object.(cloud.Subnet); found && cloud.Prefix(subnet.CIDR.Value).Contains(cloud.Address(r.NextHop)) {
+			return []cloud.Ref{cloud.RefOf(subnet)}
+		}
+	}
+	return nil
+}
 
 func find(ctx context.Context, scope kind.Scope, parts []string) ([]route, error) {
 	routers, err := kind.Identified[cloud.Router](ctx, scope, parts[0])

@@ -53,6 +53,12 @@ var Kind = kind.Define(kind.Kind[group]{
 		return refs.BlockingPorts(ctx, region, "", func(port cloud.Port) bool { return slices.Contains(port.SecurityGroupIDs.Value, g.ID) })
 	},
 	CloudOwned: func(g group) bool { return g.Name.Value == "default" },
+	Relations: kind.Relations[group]{
+		Nature: kind.Nature{Accessory: true, Shape: [2]string{"[/", "/]"}},
+		Children: func(g group) []cloud.Ref {
+			return cloud.Each(g.Rules, func(r cloud.Rule) cloud.Ref { return cloud.RefOf(r) })
+		},
+	},
 })
 
 // unmarked are the rules that Holdfast did not create. A group is read before its rules and cannot see the

@@ -79,6 +79,7 @@ var Kind = kind.Define(kind.Kind[rule]{
 		return kind.PlanWarning{Replace: true, Summary: "An imported rule is replaced to get Holdfast's mark", Detail: "Its group removes the rules that " +
 			"were added outside Holdfast, and " + cloud.Label(prior) + " is one of them. It is created again in the same apply."}
 	},
+	Relations: kind.Relations[rule]{Nature: kind.Nature{Role: kind.Part}},
 })
 
 func isDuplicate(spec, other rule) bool {

@@ -89,7 +89,8 @@ var Kind = kind.Define(kind.Kind[subnet]{
 			}
 		}
 	},
-	Blockers: blockers,
+	Blockers:  blockers,
+	Relations: kind.Relations[subnet]{Nature: kind.Nature{Role: kind.Contained, Hosts: true}},
 })
 
 // meansNoDNS recognises how OVHcloud, and Neutron's DHCP agent, spell "no DNS server".
