@@ -62,6 +62,9 @@ type Server struct {
 // Kind implements [Object].
 func (Server) Kind() Kind { return KindServer }
 
+// Service implements [Object].
+func (Server) Service() Service { return ServiceCompute }
+
 // AttachedVolume is a volume as its server sees it.
 type AttachedVolume struct {
 	ID string
@@ -83,6 +86,9 @@ type LoadBalancer struct {
 // Kind implements [Object].
 func (LoadBalancer) Kind() Kind { return KindLoadBalancer }
 
+// Service implements [Object].
+func (LoadBalancer) Service() Service { return ServiceLoadBalancer }
+
 // Volume is a block storage device.
 type Volume struct {
 	Meta
@@ -99,3 +105,6 @@ type Volume struct {
 
 // Kind implements [Object].
 func (Volume) Kind() Kind { return KindVolume }
+
+// Service implements [Object].
+func (Volume) Service() Service { return ServiceVolume }

@@ -4,10 +4,12 @@ package openstack
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"terraform-provider-holdfast/internal/backend/openstack/config"
 	"terraform-provider-holdfast/internal/backend/openstack/keystone"
+	"terraform-provider-holdfast/internal/backend/openstack/neighbours"
 	"terraform-provider-holdfast/internal/backend/openstack/neutron"
 	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
@@ -27,7 +29,11 @@ type Backend struct {
 func New(clouds *config.Config, options transport.Options) *Backend {
 	identity := keystone.New(clouds, options)
 	network := neutron.New(identity, transport.NewLimiter(options.RequestsPerSecond.Or(defaultRate(clouds.Default.Credentials.URL))))
-	return &Backend{Client: identity, services: map[cloud.Service]cloud.ServiceAPI{cloud.ServiceNetwork: network}, stores: network.Stores()}
+	services, others := map[cloud.Service]cloud.ServiceAPI{cloud.ServiceNetwork: network}, neighbours.New(identity)
+	for name, api := range others {
+		services[name] = api
+	}
+	return &Backend{Client: identity, services: services, stores: slices.Concat(network.Stores(), others.Stores())}
 }
 
 func defaultRate(authURL string) int64 {

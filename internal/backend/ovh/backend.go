@@ -68,5 +68,8 @@ func (b *Backend) Stores() []cloud.AnyStore { return b.stores }
 
 // Service implements [cloud.Backend].
 func (b *Backend) Service(name cloud.Service) (cloud.ServiceAPI, bool) {
-	return b, name == cloud.ServiceNetwork
+	if name == cloud.ServiceNetwork {
+		return b, true
+	}
+	return b.neighbour(name)
 }

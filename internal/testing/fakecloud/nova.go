@@ -16,6 +16,7 @@ var nova = dialect{
 	collections: []*objectType{servers, serverInterfaces, volumeAttachments, keyPairs, serverGroups, flavors},
 	more: func(f serviceFace) {
 		f.handle(http.MethodGet, "servers/{id}/os-instance-actions", http.StatusOK, serverActions)
+		f.handle(http.MethodPost, "servers/{id}/action", http.StatusAccepted, lockServer)
 		f.handle(http.MethodGet, "servers/{id}/tags", http.StatusOK, func(c serviceCall) (attributes, *refusal) {
 			_, err := c.find(servers, "", c.PathValue("id"))
 			return attributes{"tags": []string{}}, err
@@ -98,6 +99,15 @@ func dressServer(c serviceCall, server *item, shown attributes) {
 		}
 	}
 	shown["addresses"] = addresses
+}
+
+// lockServer takes the actions lock and unlock.
+func lockServer(c serviceCall) (attributes, *refusal) {
+	server, err := c.find(servers, "", c.PathValue("id"))
+	if err == nil {
+		server.fields["locked"] = decodeBody[attributes](c.Request).has("lock")
+	}
+	return nil, err
 }
 
 // serverActions are kept after the server is deleted, and shown from microversion 2.21 on.

@@ -14,7 +14,7 @@ var octavia = dialect{
 		return attributes{"faultcode": "Client", "faultstring": err.Message, "debuginfo": nil}
 	},
 	collections: []*objectType{
-		loadBalancers, balancerPools, l7Policies,
+		loadBalancers, balancerPools, l7Policies, balancerFlavors,
 		balancerPart("lbaas/listeners", nil, "listener", "listeners", "Listener"),
 		balancerPart("lbaas/pools/{parent}/members", balancerPools, "member", "members", "Member"),
 		balancerPart("lbaas/healthmonitors", nil, "healthmonitor", "healthmonitors", "Health Monitor"),
@@ -23,9 +23,10 @@ var octavia = dialect{
 }
 
 var (
-	balancerPools = balancerPart("lbaas/pools", nil, "pool", "pools", "Pool")
-	l7Policies    = balancerPart("lbaas/l7policies", nil, "l7policy", "l7policies", "L7 Policy")
-	loadBalancers = func() *objectType {
+	balancerPools   = balancerPart("lbaas/pools", nil, "pool", "pools", "Pool")
+	balancerFlavors = balancerPart("lbaas/flavors", nil, "flavor", "flavors", "Flavor")
+	l7Policies      = balancerPart("lbaas/l7policies", nil, "l7policy", "l7policies", "L7 Policy")
+	loadBalancers   = func() *objectType {
 		of := balancerPart("lbaas/loadbalancers", nil, "loadbalancer", "loadbalancers", "Load Balancer")
 		of.keepsDeleted, of.save, of.release = true, allocateVIP, releaseVIP
 		return of

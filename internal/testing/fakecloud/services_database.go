@@ -65,6 +65,7 @@ func stockedDatabase() *database {
 	d := newDatabase()
 	d.publish(volumeTypes, "classic")
 	d.publish(flavors, "small")
+	d.publish(balancerFlavors, "small")
 	d.publish(images, "cirros")
 	return d
 }

@@ -2,6 +2,7 @@ package fakecloud
 
 import (
 	"maps"
+	"slices"
 )
 
 // neighbourRoutes show instances, volumes, load balancers and Kubernetes clusters. They only read: the
@@ -10,11 +11,16 @@ func (f ovhFace) neighbourRoutes() {
 	f.regionalReads("instance", servers, attributes{"status": "ACTIVE"})
 	f.regionalReads("volume", volumes, attributes{"status": "available"})
 	f.regionalReads("loadbalancing/loadbalancer", loadBalancers, attributes{"provisioningStatus": "active"})
+	f.regionalReads("loadbalancing/flavor", balancerFlavors, nil)
 	f.handle("GET P/kube", func(c ovhCall) (any, *refusal) {
 		return each(c.kubernetes(clusters, ""), func(it *item) string { return it.id }), nil
 	})
 	f.handle("GET P/kube/{id}", func(c ovhCall) (any, *refusal) {
 		return c.pick(c.kubernetes(clusters, ""), attributes{"status": "READY"})
+	})
+	f.handle("GET P/kube/{id}/nodepool", func(c ovhCall) (any, *refusal) {
+		_, err := c.pick(c.kubernetes(clusters, ""), nil)
+		return each(c.kubernetes(nodeGroups, c.PathValue("id")), func(it *item) attributes { return inOVHForm(it, nil) }), err
 	})
 	f.handle("GET P/kube/{parent}/nodepool/{id}", func(c ovhCall) (any, *refusal) {
 		return c.pick(c.kubernetes(nodeGroups, c.PathValue("parent")), attributes{"status": "READY"})
@@ -23,7 +29,10 @@ func (f ovhFace) neighbourRoutes() {
 
 func (f ovhFace) regionalReads(path string, of *objectType, status attributes) {
 	own := func(c ovhCall) []*item {
-		return c.databases[c.region.name].living(of.path, func(it *item) bool { return it.visibleTo(c.who) })
+		withDeleted := of == servers && c.URL.Query().Get("deleted") == "true"
+		return slices.DeleteFunc(slices.Clone(c.databases[c.region.name].items), func(it *item) bool {
+			return it.of != of || !it.visibleTo(c.who) || it.deleted && !withDeleted
+		})
 	}
 	f.handle("GET R/"+path, func(c ovhCall) (any, *refusal) {
 		return each(own(c), func(it *item) attributes { return inOVHForm(it, status) }), nil

@@ -37,9 +37,10 @@ var allServices = append([]fakecloud.Service{fakecloud.Neutron}, fakecloud.Neigh
 var (
 	ovhRegion = regexp.MustCompile(`/region/([^/]+)/`)
 	// The routes that attach a floating IP go on past the object's ID, and are Neutron's.
-	ovhNeighbour = regexp.MustCompile(`/(instance|volume|loadbalancing/loadbalancer|kube)(/[^/]+)?(/nodepool.*)?$`)
+	ovhNeighbour = regexp.MustCompile(`/(instance|volume|loadbalancing/(?:loadbalancer|flavor)|kube)(/[^/]+)?(/nodepool.*)?$`)
 	ovhServices  = map[string]fakecloud.Service{
-		"instance": fakecloud.Nova, "volume": fakecloud.Cinder, "loadbalancing/loadbalancer": fakecloud.Octavia, "kube": fakecloud.Magnum,
+		"instance": fakecloud.Nova, "volume": fakecloud.Cinder, "loadbalancing/loadbalancer": fakecloud.Octavia,
+		"loadbalancing/flavor": fakecloud.Octavia, "kube": fakecloud.Magnum,
 	}
 )
 

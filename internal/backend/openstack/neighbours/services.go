@@ -1,0 +1,120 @@
+// Package neighbours asks the services beside Neutron whether their objects exist: Nova, Cinder, Glance,
+// Octavia, Designate and Magnum. They differ only in what the table in this file says.
+package neighbours
+
+import "terraform-provider-holdfast/internal/cloud"
+
+// dialect is how one service speaks.
+type dialect struct {
+	service cloud.Service
+	name    string
+	// aliases are the other types that catalogs list it under.
+	aliases []string
+	// version starts every path, followed by the project's ID if scoped is set.
+	version string
+	scoped  bool
+	headers map[string]string
+	// words gives the text of an error, or "" unless it is in the service's own form.
+	words func(body errorBody) string
+	// denial is what that text holds when the object {id} does not exist.
+	denial string
+	// deleted are the statuses of an object that is shown although it is gone.
+	deleted []string
+	objects map[cloud.Kind]object
+	probe   probe
+	// record is how to ask for a [cloud.KindRecord], if the service keeps any.
+	record recordFinder
+}
+
+// object is where one kind is found.
+type object struct {
+	// path has {id} for each part of the ID.
+	path string
+	// key wraps the object in an answer, unless it is empty, and idField identifies it there.
+	key, idField string
+	// errorTypes deny the object or its parent, in a service whose errors name neither.
+	errorTypes []string
+}
+
+// probe is a list that the service can give only from its database, and only to the project's members.
+type probe struct {
+	path, query, key string
+	kind             cloud.Kind
+	// neverEmpty is set if the service is of no use with none of them.
+	neverEmpty bool
+	// builtIn is the name of one that even a new database has.
+	builtIn string
+}
+
+var dialects = []dialect{
+	{
+		service: cloud.ServiceCompute, name: "Nova", version: "v2.1", words: errorBody.computeFault, denial: " {id}",
+		// The first microversion with tags. It has a deleted server's actions, and what becomes of its volumes.
+		headers: map[string]string{"X-OpenStack-Nova-API-Version": "2.26"},
+		deleted: []string{"DELETED", "SOFT_DELETED"},
+		objects: map[cloud.Kind]object{
+			cloud.KindServer:              {path: "servers/{id}", key: "server", idField: "id"},
+			cloud.KindKeyPair:             {path: "os-keypairs/{id}", key: "keypair", idField: "name"},
+			cloud.KindVolumeAttachment:    {path: "servers/{id}/os-volume_attachments/{id}", key: "volumeAttachment", idField: "volumeId"},
+			cloud.KindInterfaceAttachment: {path: "servers/{id}/os-interface/{id}", key: "interfaceAttachment", idField: "port_id"},
+			cloud.KindServerGroup:         {path: "os-server-groups/{id}", key: "server_group", idField: "id"},
+			cloud.KindFlavor:              {path: "flavors/{id}", key: "flavor", idField: "id"},
+		},
+		probe:  probe{path: "flavors", query: "limit=1", key: "flavors", kind: cloud.KindFlavor, neverEmpty: true},
+		record: serverActions,
+	},
+	{
+		service: cloud.ServiceVolume, name: "Cinder", version: "v3", scoped: true, words: errorBody.computeFault, denial: " {id}",
+		aliases: []string{"volumev3", "block-store", "volumev2", "volume"},
+		deleted: []string{"deleted"},
+		objects: map[cloud.Kind]object{
+			cloud.KindVolume:     {path: "volumes/{id}", key: "volume", idField: "id"},
+			cloud.KindVolumeType: {path: "types/{id}", key: "volume_type", idField: "id"},
+		},
+		probe: probe{path: "types", key: "volume_types", kind: cloud.KindVolumeType, builtIn: "__DEFAULT__"},
+	},
+	{
+		service: cloud.ServiceImage, name: "Glance", version: "v2", words: errorBody.webOb, denial: "No image found with ID {id}",
+		deleted: []string{"deleted", "pending_delete"},
+		objects: map[cloud.Kind]object{cloud.KindImage: {path: "images/{id}", idField: "id"}},
+		probe:   probe{path: "images", query: "limit=1&sort_key=created_at&sort_dir=asc", key: "images", kind: cloud.KindImage},
+	},
+	{
+		service: cloud.ServiceLoadBalancer, name: "Octavia", version: "v2", words: errorBody.pecan, denial: " {id} not found.",
+		deleted: []string{"DELETED"},
+		objects: map[cloud.Kind]object{
+			cloud.KindLoadBalancer: {path: "lbaas/loadbalancers/{id}", key: "loadbalancer", idField: "id"},
+			cloud.KindListener:     {path: "lbaas/listeners/{id}", key: "listener", idField: "id"},
+			cloud.KindPool:         {path: "lbaas/pools/{id}", key: "pool", idField: "id"},
+			cloud.KindMember:       {path: "lbaas/pools/{id}/members/{id}", key: "member", idField: "id"},
+			cloud.KindMonitor:      {path: "lbaas/healthmonitors/{id}", key: "healthmonitor", idField: "id"},
+			cloud.KindL7Policy:     {path: "lbaas/l7policies/{id}", key: "l7policy", idField: "id"},
+			cloud.KindL7Rule:       {path: "lbaas/l7policies/{id}/rules/{id}", key: "rule", idField: "id"},
+		},
+		probe:  probe{path: "lbaas/loadbalancers", query: "limit=1", key: "loadbalancers", kind: cloud.KindLoadBalancer},
+		record: pageMarker("marker '{id}' is not valid"),
+	},
+	{
+		service: cloud.ServiceDNS, name: "Designate", version: "v2", words: errorBody.designate,
+		deleted: []string{"DELETED"},
+		objects: map[cloud.Kind]object{
+			cloud.KindZone:      {path: "zones/{id}", idField: "id", errorTypes: []string{"zone_not_found"}},
+			cloud.KindRecordSet: {path: "zones/{id}/recordsets/{id}", idField: "id", errorTypes: []string{"zone_not_found", "recordset_not_found"}},
+		},
+		probe:  probe{path: "zones", query: "limit=1", key: "zones", kind: cloud.KindZone},
+		record: pageMarker("marker_not_found"),
+	},
+	{
+		service: cloud.ServiceKubernetes, name: "Magnum", version: "v1", words: errorBody.magnum, denial: " {id} could not be found",
+		aliases: []string{"container-infrastructure-management", "container-infrastructure"},
+		// The first microversion with node groups.
+		headers: map[string]string{"OpenStack-API-Version": "container-infra 1.9"},
+		deleted: []string{"DELETE_COMPLETE"},
+		objects: map[cloud.Kind]object{
+			cloud.KindCluster:         {path: "clusters/{id}", idField: "uuid"},
+			cloud.KindClusterTemplate: {path: "clustertemplates/{id}", idField: "uuid"},
+			cloud.KindNodePool:        {path: "clusters/{id}/nodegroups/{id}", idField: "uuid"},
+		},
+		probe: probe{path: "clustertemplates", query: "limit=1", key: "clustertemplates", kind: cloud.KindClusterTemplate},
+	},
+}
