@@ -111,7 +111,7 @@ func deleteNeighbours(c *Cloud, made []neighbour, gone func(neighbour)) {
 // noDenials are 404s and other answers that a proxy or a wrong path gives.
 var noDenials = map[string]faultproxy.Fault{
 	"a wrong path": faultproxy.Before(func(r *http.Request) {
-		r.URL.Path = regexp.MustCompile(`^/v[\d.]+/([0-9a-f]{32}/)?`).ReplaceAllString(r.URL.Path, "${0}wrong-")
+		r.URL.Path = regexp.MustCompile(`^/v[\d.]+/([0-9a-f]{32}/|lbaas/)?`).ReplaceAllString(r.URL.Path, "${0}wrong-")
 	}),
 	"a proxy's page":  faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>"),
 	"a proxy's 403":   faultproxy.Answer(http.StatusForbidden, `{"message": "Forbidden"}`),
