@@ -75,9 +75,9 @@ func newAccess(s Settings, source string) (*Access, error) {
 		Interface: strings.TrimSuffix(strings.ToLower(cmp.Or(s["network_interface"], s["interface"], "public")), "url"),
 	}
 	var credentialsErr, tlsErr error
-	access.Credentials, credentialsErr = newCredentials(s, source)
+	access.Credentials, credentialsErr = newCredentials(s, source+s.quotesNote())
 	access.TLS, tlsErr = newTLS(s)
-	err := cmp.Or(credentialsErr, tlsErr)
+	err := cmp.Or(s.checkQuotes(), credentialsErr, tlsErr)
 	if err == nil && !slices.Contains([]string{"public", "internal", "admin"}, access.Interface) {
 		err = fmt.Errorf("interface is %q, and must be public, internal or admin", access.Interface)
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -149,17 +151,25 @@ func (f files) read(base, chosen, section string) (map[string]entry, string, err
 			err = node.Decode(&entries)
 		}
 	}
-	if _, quotesValues := errors.AsType[*yaml.TypeError](err); quotesValues {
-		err = fmt.Errorf("expected `%s:` with one entry per cloud under it, each name once", section)
-	} else if err != nil && strings.Contains(err.Error(), "unknown anchor") {
-		err = errors.New("a value starts with * but names no anchor; put it in quotes")
-	} else if err != nil {
-		err = fmt.Errorf("%w; look for tabs, non-breaking spaces, or a code fence that was pasted along", err)
-	}
 	if err != nil {
-		return nil, "", fmt.Errorf("%s is not valid: %w", path, err)
+		return nil, "", fmt.Errorf("%s is not valid: %w", path, explain(err, data, section))
 	}
 	return entries, path, nil
+}
+
+// explain words the parser's error for a person, and without the values that it may quote.
+func explain(err error, data []byte, section string) error {
+	_, quotesValues := errors.AsType[*yaml.TypeError](err)
+	switch {
+	case quotesValues:
+		return fmt.Errorf("expected `%s:` with one entry per cloud under it, each name once", section)
+	case strings.Contains(err.Error(), "unknown anchor"):
+		return errors.New("a value starts with * but names no anchor; put it in quotes")
+	case strings.Contains(err.Error(), "UTF-8"):
+		line := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
+		return fmt.Errorf("line %d is not in UTF-8, as happens to an accented letter in a file saved as Latin-1; save the file as UTF-8", line+1)
+	}
+	return fmt.Errorf("%w; look for tabs, non-breaking spaces, or a code fence that was pasted along", err)
 }
 
 func (f files) find(base string) string {

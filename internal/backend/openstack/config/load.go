@@ -47,7 +47,8 @@ func Load(block Settings, endpoints map[string]string, environ []string) (*Confi
 		var path string
 		var err error
 		if file, path, err = locations.cloud(name); err != nil {
-			return nil, cloud.Fail(cloud.Denied, fmt.Sprintf("cloud %q cannot be read", name), "%v.", err)
+			where := Settings{"cloud": name, "client_config_file": locations.cloudsPath, "client_secure_file": locations.securePath}
+			return nil, cloud.Fail(cloud.Denied, fmt.Sprintf("cloud %q cannot be read", name), "%v.", cmp.Or(where.checkQuotes(), err))
 		}
 		source = fmt.Sprintf("cloud %q in %s", name, path)
 	}

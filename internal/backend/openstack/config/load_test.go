@@ -54,6 +54,11 @@ func TestSourcesAreRankedAndNeverMixed(t *testing.T) {
 		{nil, openrc + "OS_AUTH_TYPE=v3samlpassword", "is not supported. Sign in with the openstack command and pass its token"},
 		{nil, openrc + "OS_AUTH_URL=b.invalid", "auth_url must look like"},
 		{nil, openrc + "OS_CACERT=/no/such/file", "cacert is neither PEM text nor a readable file"},
+		{nil, openrc + `OS_AUTH_URL="https://b.invalid/v3"`, "In the OS_* environment variables, auth_url has quotes around it"},
+		{nil, openrc + `OS_REGION_NAME='B1'`, "region_name has quotes around it"},
+		{nil, openrc + `OS_TENANT_ID=“theirs”`, "project_id has quotes around it"},
+		{nil, `OS_CLOUD="a"`, "cloud has quotes around it"},
+		{nil, openrc + `OS_PASSWORD="bobs" OS_VERSION_ID="12"`, `bob:"bobs" b B1.`},
 		{nil, "OS_CLOUD=bare", "auth_url is missing"},
 		{nil, "OS_CLOUD=lost", `its profile "unknown" is in no clouds-public.yaml`},
 		{nil, "OS_CLOUD=A", "it has: a, asks, bare, lost"},
@@ -64,13 +69,23 @@ func TestSourcesAreRankedAndNeverMixed(t *testing.T) {
 
 func TestABrokenFileIsExplainedWithoutItsSecrets(t *testing.T) {
 	for file, want := range map[string]string{
-		"clouds:\n  a:\n    auth: hunter2":                   "line 3",
-		"clouds: hunter2":                                    "one entry per cloud",
-		"clouds:\n  a:\n    auth:\n      password: *hunter2": "put it in quotes",
-		"clouds:\n\ta: hunter2":                              "line 2",
+		"clouds:\n  a:\n    auth: hunter2":                        "line 3",
+		"clouds: hunter2":                                         "one entry per cloud",
+		"clouds:\n  a:\n    auth:\n      password: *hunter2":      "put it in quotes",
+		"clouds:\n  a:\n    auth:\n      password: hunter2\xe9\n": "line 4 is not in UTF-8",
+		"# Soci\xe9t\xe9\r\nclouds:\r\n  a: hunter2":              "line 1 is not in UTF-8",
+		"# 20\xb0\nclouds: hunter2":                               "line 1 is not in UTF-8",
+		"clouds:\n\ta: hunter2":                                   "line 2",
 	} {
 		message := load(t, file, nil, "OS_CLOUD=a")
 		Contains(t, message, "clouds.yaml is not valid", want)
 		Lacks(t, message, "hunter2")
 	}
+}
+
+func TestARejectedSecretWithQuotesIsPointedOut(t *testing.T) {
+	config, err := Load(nil, nil, strings.Fields(openrc+`OS_PASSWORD="hunter2"`))
+	Must(t, err)
+	Contains(t, config.Default.Credentials.Source, "password has quotes around it")
+	Lacks(t, config.Default.Credentials.Source, "hunter2")
 }
