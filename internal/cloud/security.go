@@ -3,6 +3,7 @@ package cloud
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // The kinds that filter traffic.
@@ -32,6 +33,15 @@ func (SecurityGroup) Kind() Kind { return KindSecurityGroup }
 
 // Extension implements [Object].
 func (SecurityGroup) Extension() Extension { return "security-group" }
+
+// DefaultRules are those that the cloud made along with the group, and that are still there.
+func (g SecurityGroup) DefaultRules() []Rule {
+	const sameRequest = time.Second // Neutron's times are in whole seconds
+	return Where(g.Rules, func(rule Rule) bool {
+		allowsAll := rule.Direction == "egress" && rule.Protocol == AnyProtocol && Prefix(rule.RemotePrefix).Bits() == 0
+		return allowsAll && rule.Description.Value == "" && rule.Created.Sub(g.Created) <= sameRequest
+	})
+}
 
 // The spellings of "no restriction" in a rule that a store returns.
 const (

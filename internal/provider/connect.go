@@ -28,7 +28,7 @@ func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 		return nil, err
 	}
 	timeouts := retry.Timeouts(outageTimeout)
-	env := &kind.Env{Strict: onOutage == "fail", Defaults: defaults}
+	env := &kind.Env{Strict: onOutage == "fail", Defaults: defaults, DataDir: cmp.Or(p.getenv("TF_DATA_DIR"), ".terraform")}
 	// An unknown value must not fall back to the environment, which may name another project.
 	if env.Pending = slices.ContainsFunc([]string{"region", "api", "openstack", "ovh"}, func(name string) bool { return !field.Known(block[name]) }); env.Pending {
 		env.Session = view.NewSession(unconfigured{}, timeouts, readLag, block.Text("region"))

@@ -10,6 +10,8 @@ type Env struct {
 	// Strict turns the warnings of an outage into errors.
 	Strict   bool
 	Defaults Defaults
+	// DataDir is the CLI's folder for this working directory, by default .terraform.
+	DataDir string
 	// Pending is set while the block's credentials or region depend on values that are not known yet.
 	Pending bool
 }

@@ -41,6 +41,8 @@ type Kind[T cloud.Object] struct {
 	Duplicate func(spec, other T) bool
 	// NaturalKey reports whether the cloud can hold only one duplicate of spec, which makes that a natural key.
 	NaturalKey func(spec T) bool
+	// Holder is what has the key now, for a kind whose replacement can take the key over in one write.
+	Holder func(T) string
 	// WarnsOfDuplicates looks for duplicates at plan time.
 	WarnsOfDuplicates bool
 	// KeepsToken is set if the description cannot change, so the create token stays in it for good.
@@ -55,6 +57,8 @@ type Kind[T cloud.Object] struct {
 	// CheckPlan looks at a planned change to an existing object.
 	CheckPlan func(ctx context.Context, region *view.Region, prior, planned T) PlanWarning
 
+	// LeftToDo says what turning a [field.CreateOnly] argument on would still do to the object, or "".
+	LeftToDo func(region *view.Region, object T) string
 	// CheckReplace refuses a replacement that would fail half way. replaced is the key of the object that goes.
 	CheckReplace func(ctx context.Context, region *view.Region, replaced string, planned T) error
 	// Blockers keep the object from being deleted. UpdateBlockers are by default the same.

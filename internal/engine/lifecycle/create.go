@@ -28,7 +28,7 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 	}
 	var object T
 	if err == nil {
-		object, err = s.createOnce(ctx, race)
+		object, err = s.createOrTakeOver(ctx, race)
 	}
 	if object.Base().ID == "" {
 		s.report(&resp.Diagnostics, "create", err)

@@ -19,7 +19,7 @@ import (
 func (m *managed[T]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	stored := field.Split(req.State.Raw)
 	s := m.instance(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
-	if resp.Diagnostics.HasError() {
+	if resp.Diagnostics.HasError() || s.region.Noted(view.TakenOver, cloud.RefOf(s.known)) {
 		return
 	}
 	ctx, race, cancel := m.limited(ctx, stored, "delete")

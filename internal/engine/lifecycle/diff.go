@@ -83,7 +83,8 @@ func (m *managed[T]) wanted(f field.Field[T], r record, config field.Values) (tf
 func (m *managed[T]) same(ctx context.Context, s *instance[T], f field.Field[T], want tfValue, prior field.Values) (bool, error) {
 	have := prior[f.Name]
 	switch {
-	case f.Is(field.CreateOnly), f.Is(field.Hidden) && s.record.Adopted && field.Has(have) && field.Blank(have):
+	// An imported object's rules may be in the configuration as resources, so it is left as it is.
+	case f.Is(field.CreateOnly) && s.record.Adopted && field.AsFlag(want), f.Is(field.Hidden) && s.record.Adopted && field.Has(have) && field.Blank(have):
 		return true, nil
 	case !field.Known(want):
 		return false, nil
@@ -118,7 +119,7 @@ func (s *instance[T]) sameTarget(ctx context.Context, reference kind.Reference, 
 func (m *managed[T]) changed(config, prior, planned field.Values) []string {
 	var names []string
 	sendable := cloud.Where(m.fields, func(f field.Field[T]) bool {
-		return f.Put != nil && !f.Is(field.Immutable|field.Local|field.CreateOnly)
+		return f.Put != nil && !f.Is(field.Immutable|field.Local)
 	})
 	for _, f := range sendable {
 		want, have := planned[f.Name], prior[f.Name]

@@ -59,6 +59,7 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 		s.guardRemoval(ctx, diagnostics, "replace")
 		return d.planned
 	}
+	m.warnOfNoEffect(s, config, prior, diagnostics)
 	for _, name := range d.believed {
 		diagnostics.AddAttributeWarning(path.Root(name), "The cloud does not show "+name,
 			fmt.Sprintf("The configured value is recorded in the state unchecked. Nothing changes on %s.", cloud.Label(s.known)))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
@@ -57,6 +58,7 @@ func (s *instance[T]) checkReplacement(ctx context.Context, replaced record, dia
 		return nil
 	}
 	s.planDestroy(cloud.Ref{Kind: s.known.Kind(), ID: replaced.Key}, diagnostics)
+	s.allowTakeover(replaced.Key)
 	if s.kind.CheckReplace == nil {
 		return nil
 	}
@@ -90,4 +92,21 @@ func (m *managed[T]) warnOfDuplicates(ctx context.Context, s *instance[T], plann
 		}
 	}
 	return err
+}
+
+// warnOfNoEffect keeps a [field.CreateOnly] argument from being accepted and ignored.
+func (m *managed[T]) warnOfNoEffect(s *instance[T], config, prior field.Values, diagnostics *diag.Diagnostics) {
+	for _, f := range m.fields.With(field.CreateOnly) {
+		on, was := field.AsFlag(config[f.Name]), field.AsFlag(prior[f.Name])
+		if was && !on && field.Has(config[f.Name]) {
+			diagnostics.AddAttributeWarning(path.Root(f.Name), "Turning "+f.Name+" off undoes nothing",
+				fmt.Sprintf("What it did to %s stays. It matters again only if the object is replaced.", cloud.Label(s.known)))
+		}
+		if !on || was || !s.record.Adopted {
+			continue
+		}
+		if left := m.kind.LeftToDo(s.region, s.known); left != "" {
+			diagnostics.AddAttributeWarning(path.Root(f.Name), f.Name+" has no effect on an imported object", left)
+		}
+	}
 }

@@ -18,6 +18,8 @@ const (
 	Deleted
 	// Present means that the state holds it, and that the region has shown it.
 	Present
+	// TakenOver means that its replacement has its key now, so there is nothing left to delete.
+	TakenOver
 	// DeletionPlanned means that the plan deletes it on behalf of another resource.
 	DeletionPlanned
 	// DestroyPlanned means that the plan destroys or replaces its own resource.

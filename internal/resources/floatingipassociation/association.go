@@ -59,6 +59,7 @@ var Kind = kind.Define(kind.Kind[association]{
 	})},
 	KnownAliases: func(a association) map[string]string { return map[string]string{a.ID: a.Address} },
 	Duplicate:    func(spec, other association) bool { return spec.ID == other.ID && spec.PortID == other.PortID },
+	Holder:       func(a association) string { return a.PortID.Value },
 	NaturalKey:   kind.Always[association],
 	Relations:    kind.Relations[association]{Nature: kind.Nature{Role: kind.Restatement}},
 })

@@ -3,9 +3,7 @@ package securitygroup
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
@@ -25,7 +23,7 @@ var Kind = kind.Define(kind.Kind[group]{
 		field.CloudDefault(field.Of("stateful", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.Stateful }, field.Filterable,
 			"Whether replies to allowed traffic are allowed too. By default they are."), true),
 		field.CloudDefault(field.Of("delete_default_rules", field.Flag, func(g *group) *cloud.Opt[bool] { return &g.DeleteDefaultRules }, field.CreateOnly,
-			"Whether to delete the rules that the cloud gives a new group, which allow all outgoing traffic. It acts at creation only."), false),
+			"Whether to delete the rules that the cloud gives a new group, which allow all outgoing traffic. Turned on later, it deletes them then, unless the group was imported."), false),
 		field.CloudDefault(field.Plain("remove_unmanaged_rules", field.Flag, func(g *group) *bool { return &g.RemoveUnmanagedRules }, field.Local,
 			"Whether apply deletes the rules in `unmanaged_rule_ids`. By default they only cause a warning.").DefaultFrom(field.AsIs), false),
 		field.Of("inherited_rule_ids", field.Set(field.UUID), func(g *group) *cloud.Opt[[]string] { return &g.InheritedRuleIDs }, field.Computed|field.NotGenerated,
@@ -47,7 +45,8 @@ var Kind = kind.Define(kind.Kind[group]{
 	Duplicate:    kind.SameName[group],
 	MergeStored:  sortRules,
 	AdjustUpdate: dropRules,
-	CheckPlan:    reportUnmanaged,
+	CheckPlan:    reportRules,
+	LeftToDo:     defaultRulesLeft,
 	Cascades:     cascades,
 	Blockers: func(ctx context.Context, region *view.Region, g group) ([]string, error) {
 		return refs.BlockingPorts(ctx, region, "", func(port cloud.Port) bool { return slices.Contains(port.SecurityGroupIDs.Value, g.ID) })
@@ -60,59 +59,3 @@ var Kind = kind.Define(kind.Kind[group]{
 		},
 	},
 })
-
-// unmarked are the rules that Holdfast did not create. A group is read before its rules and cannot see the
-// configuration, so the mark in a rule's description is all that it can go by.
-func unmarked(g group) []string {
-	return kind.IDs(cloud.Where(g.Rules, func(rule cloud.Rule) bool { return !cloud.HasToken(rule.Description.Value) }))
-}
-
-func sortRules(stored group, fresh *group) {
-	fresh.DeleteDefaultRules.Set = true
-	if fresh.Rules == nil {
-		return // not read from the cloud
-	}
-	inherited := stored.InheritedRuleIDs.Or(unmarked(*fresh))
-	fresh.InheritedRuleIDs = cloud.Some(inherited)
-	fresh.UnmanagedRuleIDs = cloud.Some(cloud.Where(unmarked(*fresh), func(id string) bool { return !slices.Contains(inherited, id) }))
-}
-
-// dropRules deletes the unmanaged rules that the plan showed, and none that came later.
-func dropRules(prior, current group, change *group) {
-	if change.DeleteDefaultRules.Value {
-		change.DropRuleIDs = unmarked(current)
-	} else if change.UnmanagedRuleIDs.Set {
-		change.DropRuleIDs = prior.UnmanagedRuleIDs.Value
-	}
-}
-
-func reportUnmanaged(_ context.Context, region *view.Region, prior, planned group) kind.PlanWarning {
-	ids := prior.UnmanagedRuleIDs.Value
-	if len(ids) == 0 {
-		return kind.PlanWarning{}
-	}
-	next := "To have apply delete them, set remove_unmanaged_rules = true on the group. To keep one, describe it as a " +
-		"holdfast_security_group_rule, import it, and apply with -replace so that it gets Holdfast's mark."
-	if planned.RemoveUnmanagedRules {
-		next = "This plan deletes them, because remove_unmanaged_rules is true."
-		for _, id := range ids {
-			region.Note(view.DeletionPlanned, cloud.Ref{Kind: cloud.KindRule, ID: id})
-		}
-	}
-	return kind.PlanWarning{
-		Summary: "A security group has rules that were added outside Holdfast",
-		Detail:  fmt.Sprintf("In %s:\n  - %s\n\n%s", cloud.Label(prior), strings.Join(describe(region, prior, ids), "\n  - "), next),
-	}
-}
-
-func describe(region *view.Region, g group, ids []string) []string {
-	seen, _ := view.Of[group](region).Seen(g)
-	return cloud.Each(ids, func(id string) string {
-		for _, rule := range seen.Rules {
-			if rule.ID == id {
-				return region.Name + "/" + id + ": " + rule.Summary()
-			}
-		}
-		return region.Name + "/" + id
-	})
-}
