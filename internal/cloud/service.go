@@ -40,14 +40,3 @@ type Corroborator interface {
 	// Corroborate returns [NotFound] if those deny it too, and nil if one of them shows it.
 	Corroborate(ctx context.Context, region string, denied Ref, landmarks []Ref) error
 }
-
-type ownConnection struct{}
-
-// OnOwnConnection makes each request use a connection that no later one shares, so that a load balancer
-// chooses a back end anew.
-func OnOwnConnection(ctx context.Context) context.Context {
-	return context.WithValue(ctx, ownConnection{}, true)
-}
-
-// WantsOwnConnection reports whether ctx comes from [OnOwnConnection].
-func WantsOwnConnection(ctx context.Context) bool { return ctx.Value(ownConnection{}) != nil }

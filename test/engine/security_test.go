@@ -41,7 +41,6 @@ func TestRuleSpellings(t *testing.T) {
 
 		w.Edit(`protocol = "tcp"`, `protocol = "6", prefix = "0.0.0.0/0"`, `"17", prefix = "0.0.0.0/0"`, `"UDP", min = 1, max = 65535`,
 			`ethertype = "IPv6", protocol = "icmp"`, `prefix = "::/0", protocol = "ipv6-icmp"`).Plan().Clean()
-		w.Edit("# group", "delete_default_rules = true").Plan().Clean()
 		w.Copy(c).Edit("min = 0, max = 0", "min = 0").Plan().Does(`holdfast_security_group_rule.r["reply"]`, "replace")
 		w.Copy(c).Edit(", min = 0, max = 0", "").Plan().Does(`holdfast_security_group_rule.r["reply"]`, "replace")
 

@@ -44,7 +44,7 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 	}
 
 	s.recordWrite(object)
-	s.record.Landmarks, _ = s.service.ConfirmedLandmarks(view.Optional(ctx)) // without them, the next read records some
+	s.record.Landmarks, _ = s.service.ConfirmedLandmarks(cloud.Optional(ctx)) // without them, the next read records some
 	// From here on the object is in the state, tainted if there was an error.
 	state := m.applied(planned, object)
 	s.learnAliases(ctx, state)

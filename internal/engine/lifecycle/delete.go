@@ -112,10 +112,14 @@ func (s *instance[T]) awaitDeletion(ctx context.Context) error {
 		return s.retryWindow(0, 0)(err)
 	}, func() error {
 		_, err := s.collection.Fetch(ctx, s.known)
-		if presence.IsDenial(err) {
+		switch {
+		case err == nil:
+			_ = s.collection.Delete(ctx, s.known) // the first may only have detached it; a refusal means that it is at work
+			return cloud.Unfinished("it is still being deleted")
+		case presence.IsDenial(err):
 			return nil
 		}
-		return cmp.Or[error](err, cloud.Unfinished("it is still being deleted"))
+		return unlessGone(presence.Verdict{Reason: cloud.Evidence(err)})
 	})
 }
 

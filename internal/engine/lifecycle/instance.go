@@ -80,13 +80,13 @@ func (s *instance[T]) recordSighting(ctx context.Context, object T) {
 	if project, err := s.region.Project(ctx); err == nil {
 		s.record.Project = project
 	}
-	if len(s.record.Landmarks) > 0 && !s.service.IsLost(ctx, s.record.Landmarks[0]) {
+	if !s.service.NeedRenewal(ctx, s.record.Landmarks) {
 		return
 	}
-	landmarks, err := s.service.ConfirmedLandmarks(view.Optional(ctx))
+	landmarks, err := s.service.ConfirmedLandmarks(cloud.Optional(ctx))
 	// The recorded ones are wrong only if the service that denies them still shows the object.
 	if err == nil && len(s.record.Landmarks) > 0 {
-		_, err = s.collection.Fetch(view.Optional(ctx), object)
+		_, err = s.collection.Fetch(cloud.Optional(ctx), object)
 	}
 	if err == nil {
 		s.record.Landmarks = landmarks

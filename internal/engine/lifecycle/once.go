@@ -130,7 +130,7 @@ func (a *attempt[T]) awaitFreeKey(ctx context.Context) error {
 // explain names the object that caused a refusal.
 func (a *attempt[T]) explain(ctx context.Context, err error) error {
 	if cloud.Is(err, cloud.Exists, cloud.Invalid) && a.kind.HasNaturalKey(a.known) {
-		if duplicates, _ := a.candidates(view.Optional(ctx), ""); len(duplicates) > 0 {
+		if duplicates, _ := a.candidates(cloud.Optional(ctx), ""); len(duplicates) > 0 {
 			return exists(duplicates[0])
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/presence"
-	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // ModifyPlan implements [resource.ResourceWithModifyPlan].
@@ -46,7 +45,7 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 		return nil
 	}
 	if m.kind.CheckPlan != nil {
-		warning := m.kind.CheckPlan(view.Optional(ctx), s.region, s.known, m.fields.Decode(d.planned))
+		warning := m.kind.CheckPlan(cloud.Optional(ctx), s.region, s.known, m.fields.Decode(d.planned))
 		if warning.Summary != "" {
 			diagnostics.AddWarning(warning.Summary, warning.Detail)
 		}

@@ -62,7 +62,7 @@ func (s *instance[T]) checkReplacement(ctx context.Context, replaced record, dia
 	if s.kind.CheckReplace == nil {
 		return nil
 	}
-	return s.kind.CheckReplace(view.Optional(ctx), s.region, replaced.Key, s.known)
+	return s.kind.CheckReplace(cloud.Optional(ctx), s.region, replaced.Key, s.known)
 }
 
 func (m *managed[T]) warnOfDuplicates(ctx context.Context, s *instance[T], planned field.Values, diagnostics *diag.Diagnostics) error {

@@ -9,7 +9,6 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // action words an operation for a message.
@@ -44,7 +43,7 @@ func (s *instance[T]) blocked(ctx context.Context, err error, find kind.Blockers
 		return err
 	}
 	// The operation's time may be up, and the names are still worth one read.
-	blockers, _ := find(view.Optional(context.WithoutCancel(ctx)), s.region, s.known)
+	blockers, _ := find(cloud.Optional(context.WithoutCancel(ctx)), s.region, s.known)
 	if len(blockers) == 0 {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
-	"terraform-provider-holdfast/internal/engine/view"
 )
 
 // refreshed is the state for an object just seen. Each stored value stays while it means the same.
@@ -61,7 +60,7 @@ func (s *instance[T]) learnAliases(ctx context.Context, state field.Values) {
 			aliases[id] = reference.Target.AliasOf(spelling)
 		} else if alias, known := s.record.Aliases[id]; known {
 			aliases[id] = alias
-		} else if alias, err := reference.Target.Alias(view.Optional(ctx), s.region, id); err == nil {
+		} else if alias, err := reference.Target.Alias(cloud.Optional(ctx), s.region, id); err == nil {
 			aliases[id] = alias
 		}
 	}

@@ -35,7 +35,7 @@ func (s *instance[T]) locateTarget(ctx context.Context, sent T, err error) error
 		return err
 	}
 	for _, target := range s.targetsOf(s.kind.Managed().Encode(sent)) {
-		if cloud.Is(s.service.See(view.Optional(ctx), target), cloud.NotFound) {
+		if cloud.Is(s.service.See(cloud.Optional(ctx), target), cloud.NotFound) {
 			if regions := s.service.RegionsShowing(ctx, target); len(regions) > 0 {
 				return s.elsewhere(target, regions[0])
 			}

@@ -23,15 +23,6 @@ type health struct {
 	inFlight map[*context.CancelFunc]bool
 }
 
-type optionalKey struct{}
-
-// Optional marks reads that the caller can do without. Their failure does not count against the service.
-func Optional(ctx context.Context) context.Context {
-	return context.WithValue(ctx, optionalKey{}, true)
-}
-
-func isOptional(ctx context.Context) bool { return ctx.Value(optionalKey{}) != nil }
-
 // readsPerFault bounds the attempts at a read that fails while the service answers others.
 const readsPerFault = 2
 
@@ -40,7 +31,7 @@ func (h *health) read(ctx context.Context, read func(context.Context) error) err
 	var err error
 	for range readsPerFault {
 		var alive bool
-		if alive, err = h.attempt(ctx, read); !alive || !cloud.Is(err, cloud.NoAnswer) || isOptional(ctx) {
+		if alive, err = h.attempt(ctx, read); !alive || !cloud.Is(err, cloud.NoAnswer) || cloud.IsOptional(ctx) {
 			break
 		}
 	}
@@ -50,11 +41,11 @@ func (h *health) read(ctx context.Context, read func(context.Context) error) err
 func (h *health) attempt(ctx context.Context, read func(context.Context) error) (alive bool, err error) {
 	attempt, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answersBefore, err := h.begin(&cancel, isOptional(ctx))
+	answersBefore, err := h.begin(&cancel, cloud.IsOptional(ctx))
 	if err != nil {
 		return false, err
 	}
-	if !isOptional(ctx) && h.silent() {
+	if !cloud.IsOptional(ctx) && h.silent() {
 		defer time.AfterFunc(h.timeouts.Read()/3, h.giveUpIfSilent).Stop()
 	}
 
@@ -74,7 +65,7 @@ func (h *health) attempt(ctx context.Context, read func(context.Context) error) 
 		return false, h.failure
 	case h.answers != answersBefore:
 		return true, err
-	case isOptional(ctx):
+	case cloud.IsOptional(ctx):
 		if evidence := cloud.Evidence(err); evidence.Outcome == cloud.Running {
 			h.silence = evidence
 		}

@@ -78,22 +78,30 @@ func (s *Service) StillSameDatabase(ctx context.Context) error {
 	return err
 }
 
-// IsLost reports whether the service denies a recorded landmark, so often that no stray answers explain it.
-// It asks once per process.
-func (s *Service) IsLost(ctx context.Context, landmark cloud.Ref) bool {
-	lost, _ := s.lost.Get(ctx, landmark, s.checkLoss(landmark)) // without an answer it stays recorded
-	return lost
+// NeedRenewal reports whether recorded landmarks are of no use: none survives, or they are another region's.
+// A healthy service is asked for the first one only, once per process.
+func (s *Service) NeedRenewal(ctx context.Context, landmarks []cloud.Ref) bool {
+	for _, landmark := range landmarks {
+		if lost, _ := s.lost.Get(ctx, landmark, s.checkLoss(landmark)); !lost { // without an answer it stays recorded
+			return false
+		}
+		if s.ShownElsewhere(ctx, landmark) {
+			break
+		}
+	}
+	return true
 }
 
-// CheckAhead starts the request that IsLost will need.
+// CheckAhead starts the request that NeedRenewal will need.
 func (s *Service) CheckAhead(ctx context.Context, landmarks []cloud.Ref) {
 	if len(landmarks) > 0 {
 		s.lost.Start(ctx, landmarks[0], s.checkLoss(landmarks[0]))
 	}
 }
 
+// checkLoss wants so many denials that no stray answers explain them.
 func (s *Service) checkLoss(landmark cloud.Ref) func(context.Context) (bool, error) {
-	see := func(ctx context.Context) error { return s.See(Optional(ctx), landmark) }
+	see := func(ctx context.Context) error { return s.See(cloud.Optional(ctx), landmark) }
 	return func(ctx context.Context) (bool, error) {
 		err := see(ctx)
 		if cloud.Is(err, cloud.NotFound) {

@@ -32,7 +32,7 @@ func (s *Collection[T]) GetRecent(ctx context.Context, known T) (T, error) {
 	worthAList := s.recentAsks*s.recentAsks >= listingDemand
 	s.region.mu.Unlock()
 	if worthAList {
-		objects, _ := s.ListRecent(Optional(ctx))
+		objects, _ := s.ListRecent(cloud.Optional(ctx))
 		if i := slices.IndexFunc(objects, func(object T) bool { return object.Key() == known.Key() }); i >= 0 {
 			return objects[i], nil
 		}

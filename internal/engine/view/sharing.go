@@ -98,7 +98,7 @@ func (s *Collection[T]) shared(ctx context.Context, which func() *demand[T]) ([]
 		return nil, false
 	}
 	objects, err := list.Get(ctx, memo.Only{}, s.listAll)
-	if ctx.Err() == nil && !isOptional(ctx) {
+	if ctx.Err() == nil && !cloud.IsOptional(ctx) {
 		s.service.health.blameIfNeverAnswered(err)
 	}
 	return objects, err == nil
@@ -127,5 +127,5 @@ func (s *Collection[T]) startList(ctx context.Context, demand *demand[T]) {
 
 // listAll is optional, because each object can still be asked for by itself.
 func (s *Collection[T]) listAll(ctx context.Context) ([]T, error) {
-	return s.List(Optional(ctx), cloud.Query{})
+	return s.List(cloud.Optional(ctx), cloud.Query{})
 }

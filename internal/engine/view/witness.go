@@ -57,7 +57,7 @@ func (s *Service) ShownElsewhere(ctx context.Context, object cloud.Ref) bool {
 func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) (names []string) {
 	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
 	for _, answer := range AskAll(regions, func(other *Region) (bool, error) {
-		return other != s.Region && other.Service(s.Name).See(Optional(ctx), object) == nil, nil
+		return other != s.Region && other.Service(s.Name).See(cloud.Optional(ctx), object) == nil, nil
 	}) {
 		if answer.Value {
 			names = append(names, answer.Region.Name)

@@ -34,7 +34,7 @@ func cascades(ctx context.Context, region *view.Region, n network) (dependents [
 
 func describeSubnet(ctx context.Context, region *view.Region, id string, n network) string {
 	known := cloud.Subnet{Meta: cloud.Meta{Region: region.Name, ID: id}, NetworkID: n.ID}
-	subnet, err := view.Of[cloud.Subnet](region).GetCached(view.Optional(ctx), known)
+	subnet, err := view.Of[cloud.Subnet](region).GetCached(cloud.Optional(ctx), known)
 	if err != nil {
 		return cloud.Label(known)
 	}

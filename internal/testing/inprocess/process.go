@@ -28,7 +28,7 @@ func (r *run) start() *process {
 	ctx, exit := context.WithCancel(context.Background())
 	// The testbed shortens the waits for tests on the real clock. On the simulated one they are the users' own.
 	environ := slices.DeleteFunc(r.Cloud.Environ(), func(variable string) bool { return r.Cloud.Fake != nil && strings.HasPrefix(variable, "HOLDFAST_") })
-	environ = append(environ, r.Env...)
+	environ = slices.Concat(environ, []string{"TF_DATA_DIR=" + r.dataDir}, r.Env)
 	return &process{serve(&provider.Provider{Version: "0.0.1-test", Environ: environ, Network: network{r.Cloud.Proxy, ctx}}), ctx, exit, r.warn}
 }
 

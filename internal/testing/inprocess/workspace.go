@@ -26,6 +26,7 @@ type Workspace struct {
 // folder is what the CLI keeps in files.
 type folder struct {
 	text    string
+	dataDir string
 	state   state
 	outputs map[string]cty.Value
 	saved   map[string]*plan
@@ -33,7 +34,7 @@ type folder struct {
 
 // Workspace has the configuration, which is a format if there are arguments.
 func (c *Cloud) Workspace(config string, args ...any) *Workspace {
-	w := &Workspace{Cloud: c, folder: &folder{state: state{}, saved: map[string]*plan{}}}
+	w := &Workspace{Cloud: c, folder: &folder{dataDir: c.t.TempDir(), state: state{}, saved: map[string]*plan{}}}
 	return w.Configure(config, args...)
 }
 
