@@ -17,6 +17,7 @@ import (
 	"terraform-provider-holdfast/internal/engine/datasource"
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/peer"
 	"terraform-provider-holdfast/internal/resources"
 )
 
@@ -52,7 +53,9 @@ func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, r
 
 // Resources implements [provider.Provider].
 func (*Provider) Resources(context.Context) []func() resource.Resource {
-	return slices.Concat(cloud.Each(resources.Kinds, resources.Entry.Resources)...)
+	return slices.Concat(cloud.Each(resources.Kinds, func(entry resources.Entry) []func() resource.Resource {
+		return entry.Resources(peer.Mover(entry.Kind()))
+	})...)
 }
 
 // DataSources implements [provider.Provider].

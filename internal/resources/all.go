@@ -38,11 +38,9 @@ func Of(kind cloud.Kind) Entry {
 	return Kinds[slices.IndexFunc(Kinds, func(entry Entry) bool { return entry.Kind() == kind })]
 }
 
-// ForType is the entry for a resource type: Holdfast's own, or a peer's that moves to it.
+// ForType is the entry for one of Holdfast's resource types.
 func ForType(typeName string) (Entry, bool) {
-	i := slices.IndexFunc(Kinds, func(entry Entry) bool {
-		return entry.TypeName() == typeName || slices.Contains(entry.MovesFrom(), typeName)
-	})
+	i := slices.IndexFunc(Kinds, func(entry Entry) bool { return entry.TypeName() == typeName })
 	if i < 0 {
 		return nil, false
 	}

@@ -2,7 +2,6 @@ package resources
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	framework "github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -22,25 +21,26 @@ import (
 type Entry interface {
 	datasource.Lister
 	TypeName() string
-	Resources() []func() resource.Resource
+	Resources(mover kind.Mover) []func() resource.Resource
 	DataSources() []func() framework.DataSource
 	ListResource() func() list.ListResource
 
 	// Attributes are the resource's.
 	Attributes() []field.Attribute
+	// Filters and Results are the data source's.
+	Filters() []field.Attribute
+	Results() []field.Attribute
 	Values(object cloud.Object) field.Values
 	Object(values field.Values) cloud.Object
 	CloudOwned(object cloud.Object) bool
+	// Fetch asks the cloud for an object now, as a refresh does.
+	Fetch(ctx context.Context, region *view.Region, known cloud.Object) (cloud.Object, error)
 	// Visible lists what the project can see, other projects' objects included.
 	Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error)
 	// Duplicates are the project's objects that a planned create would duplicate.
 	// Unless the plan identifies one, as by a name, they are those that agree with all its arguments.
 	Duplicates(ctx context.Context, region *view.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
 	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
-
-	// MovesFrom are the peers' types that Move takes.
-	MovesFrom() []string
-	Move(typeName string, state []byte) (cloud.Object, error)
 }
 
 type entry[T cloud.Object] struct{ kind *kind.Kind[T] }
@@ -61,17 +61,19 @@ func (e entry[T]) Label() kind.Label                      { return e.kind.Label 
 func (e entry[T]) TypeName() string                       { return e.kind.TypeName() }
 func (e entry[T]) ListResource() func() list.ListResource { return lifecycle.List(e.kind) }
 func (e entry[T]) Attributes() []field.Attribute          { return e.kind.Managed().Attributes() }
+func (e entry[T]) Filters() []field.Attribute             { return filter.Attributes(e.kind) }
+func (e entry[T]) Results() []field.Attribute             { return filter.Results(e.kind).Attributes() }
 func (e entry[T]) Values(object cloud.Object) field.Values {
 	return e.kind.Managed().Encode(e.typed(object))
 }
 
 func (e entry[T]) Object(values field.Values) cloud.Object { return e.kind.Managed().Decode(values) }
 
-func (e entry[T]) Resources() []func() resource.Resource {
+func (e entry[T]) Resources(mover kind.Mover) []func() resource.Resource {
 	if !e.kind.Lookup {
-		return []func() resource.Resource{lifecycle.Resource(e.kind)}
+		return []func() resource.Resource{lifecycle.Resource(e.kind, mover)}
 	}
-	return []func() resource.Resource{lifecycle.Resource(e.kind), lifecycle.Pin(e.kind)}
+	return []func() resource.Resource{lifecycle.Resource(e.kind, mover), lifecycle.Pin(e.kind)}
 }
 
 func (e entry[T]) DataSources() []func() framework.DataSource {
@@ -83,6 +85,10 @@ func (e entry[T]) DataSources() []func() framework.DataSource {
 
 func (e entry[T]) CloudOwned(object cloud.Object) bool {
 	return e.kind.CloudOwned != nil && e.kind.CloudOwned(e.typed(object))
+}
+
+func (e entry[T]) Fetch(ctx context.Context, region *view.Region, known cloud.Object) (cloud.Object, error) {
+	return view.Of[T](region).Fetch(ctx, e.typed(known))
 }
 
 func (e entry[T]) Own(ctx context.Context, region *view.Region, wanted field.Values) ([]cloud.Object, error) {
@@ -99,12 +105,4 @@ func (e entry[T]) Visible(ctx context.Context, region *view.Region) ([]cloud.Obj
 
 func (e entry[T]) Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error {
 	return lifecycle.Remove(ctx, e.kind, env, e.typed(object), race)
-}
-
-func (e entry[T]) MovesFrom() []string {
-	return cloud.Each(e.kind.Moves, func(move kind.Move[T]) string { return move.From })
-}
-
-func (e entry[T]) Move(typeName string, state []byte) (cloud.Object, error) {
-	return e.kind.Moves[slices.Index(e.MovesFrom(), typeName)].Map(state)
 }

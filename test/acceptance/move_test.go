@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-holdfast/internal/cli/workdir"
-	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/peer"
 	"terraform-provider-holdfast/internal/provider"
 	"terraform-provider-holdfast/internal/resources"
 	. "terraform-provider-holdfast/internal/testing/testbed"
@@ -37,16 +37,17 @@ func move(t *testing.T, from, to string, state []byte) (field.Values, string) {
 
 func TestStatesThatThePeersWroteMoveWhole(t *testing.T) {
 	kinds := map[string]bool{}
-	for _, peer := range []string{"openstack", "ovh"} {
-		data, err := os.ReadFile(filepath.Join(Root(), "internal", "cli", "migrate", "testdata", peer, "state.json"))
+	for _, fixture := range []string{"openstack", "ovh"} {
+		data, err := os.ReadFile(filepath.Join(Root(), "internal", "cli", "migrate", "testdata", fixture, "state.json"))
 		Must(t, err)
 		instances, err := workdir.ParseState(data)
 		Must(t, err)
 		for _, instance := range instances {
 			var source Object
 			Must(t, json.Unmarshal(instance.Attributes, &source))
-			entry, movable := resources.ForType(instance.Type)
-			if !movable || instance.Type == "ovh_cloud_project_network_private" {
+			descriptor := peer.Resource(instance.Type)
+			entry := resources.Of(descriptor.Kind)
+			if descriptor.Part || instance.Type == "ovh_cloud_project_network_private" {
 				_, refusal := move(t, instance.Type, "holdfast_network", instance.Attributes)
 				Contains(t, refusal, "removed {", "destroy = false", "import {", `id = "GRA11/`)
 				continue
@@ -64,7 +65,7 @@ func TestStatesThatThePeersWroteMoveWhole(t *testing.T) {
 			}
 		}
 	}
-	Equal(t, "kinds in the fixtures", len(kinds), len(cloud.Where(resources.Kinds, func(entry resources.Entry) bool { return len(entry.MovesFrom()) > 0 })))
+	Equal(t, "kinds in the fixtures", len(kinds), 11)
 }
 
 // These states are written from the OVH provider's schemas, and not by it.
@@ -80,8 +81,7 @@ func TestOtherOVHTypesMove(t *testing.T) {
 		"ovh_cloud_project_gateway_interface":         {`"id": "` + other + `", "interface_id": "` + id + `", "subnet_id": "` + id + `"`, "router_id", other},
 		"ovh_cloud_floating_ip":                       {`"id": "192.0.2.7", "current_state": {"id": "` + id + `"}`, "ip_address", "192.0.2.7"},
 	} {
-		entry, _ := resources.ForType(from)
-		moved, refusal := move(t, from, entry.TypeName(), []byte(`{"region": "GRA11", `+c.state+`}`))
+		moved, refusal := move(t, from, peer.Resource(from).Target(), []byte(`{"region": "GRA11", `+c.state+`}`))
 		Equal(t, from, []string{refusal, moved.Text("id"), moved.Text("region"), moved.Text(c.attribute)}, []string{"", id, GRA, c.want})
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"terraform-provider-holdfast/internal/cli/hclgen"
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/peer"
 	"terraform-provider-holdfast/internal/resources"
 )
 
@@ -130,13 +131,20 @@ func (m *migration) note(format string, args ...any) {
 // noteUnreached reports resources in the state that no file here declares.
 func (m *migration) noteUnreached() {
 	for _, instance := range m.state {
-		_, movable := resources.ForType(instance.Type)
+		_, movable := entryFor(instance.Type)
 		if movable && isPeer(instance.Type) && !slices.ContainsFunc(m.modules, func(mod *module) bool {
 			return slices.Contains(mod.calls, instance.Calls()) && len(mod.files.Blocks("resource", instance.Type, instance.Name)) > 0
 		}) {
 			m.note("%s%s.%s stays with its provider: it is declared in a remote module or in JSON, or not at all.", instance.Calls(), instance.Type, instance.Name)
 		}
 	}
+}
+
+func entryFor(typeName string) (resources.Entry, bool) {
+	if t := peer.Resource(typeName); t.Migrates() && !t.Part {
+		typeName = t.Target()
+	}
+	return resources.ForType(typeName)
 }
 
 func isPeer(typeName string) bool {
@@ -155,11 +163,11 @@ func (mod *module) choose() error {
 	for _, block := range mod.files.Blocks("resource") {
 		typeName, name := block.Labels[0], block.Labels[1]
 		address := typeName + "." + name
-		entry, movable := resources.ForType(typeName)
+		entry, movable := entryFor(typeName)
 		if !movable {
 			continue
 		}
-		if reason := mod.obstacle(entry, block); reason != "" {
+		if reason := mod.obstacle(block); reason != "" {
 			mod.note("%s%s stays with its provider: %s.", mod.calls[0], address, reason)
 			continue
 		}
@@ -175,7 +183,7 @@ func (mod *module) choose() error {
 	return nil
 }
 
-func (mod *module) obstacle(entry resources.Entry, block *hclsyntax.Block) string {
+func (mod *module) obstacle(block *hclsyntax.Block) string {
 	typeName := block.Labels[0]
 	switch {
 	case !isPeer(typeName):
@@ -188,7 +196,8 @@ func (mod *module) obstacle(entry resources.Entry, block *hclsyntax.Block) strin
 		return ""
 	}
 	for _, instance := range mod.instances(typeName, block.Labels[1]) {
-		if _, err := entry.Move(typeName, instance.Attributes); err != nil {
+		state, _ := peer.ParseState(instance.Attributes)
+		if _, err := peer.Resource(typeName).Move(state); err != nil {
 			return cloud.Evidence(err).Cause
 		}
 	}

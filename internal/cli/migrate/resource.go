@@ -12,7 +12,6 @@ import (
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
-	"terraform-provider-holdfast/internal/resources"
 )
 
 // resource is one resource block being edited.
@@ -53,7 +52,7 @@ func (r *resource) convert() {
 
 // dropUnknown removes what Holdfast has no argument for. Values that are not configured are left to the cloud.
 func (r *resource) dropUnknown() {
-	entry, _ := resources.ForType(r.oldType)
+	entry, _ := entryFor(r.oldType)
 	known := func(name string) bool {
 		return slices.Contains(metaArguments, name) || slices.ContainsFunc(entry.Attributes(), func(a field.Attribute) bool { return a.Name == name && !a.Is(field.Computed) })
 	}

@@ -50,11 +50,10 @@ func Examine(ctx context.Context, session *view.Session, plan *tfjson.Plan) (Rou
 	var matches []Match
 	claims := map[cloud.Ref]int{}
 	for _, change := range plan.ResourceChanges {
-		entry, known := resources.ForType(change.Type)
-		if !known || !change.Change.Actions.Create() {
+		if !change.Change.Actions.Create() {
 			continue
 		}
-		match, err := examine(ctx, session, entry, change, inState)
+		match, err := examine(ctx, session, change, inState)
 		if cloud.Is(err, cloud.NoAnswer) {
 			match.Problem = err.Error()
 		} else if err != nil {
@@ -83,13 +82,13 @@ func Examine(ctx context.Context, session *view.Session, plan *tfjson.Plan) (Rou
 	return round, nil
 }
 
-func examine(ctx context.Context, session *view.Session, entry resources.Entry, change *tfjson.ResourceChange, inState map[cloud.Ref]workdir.Instance) (Match, error) {
-	match := Match{Address: change.Address, rank: slices.Index(resources.Kinds, entry)}
+func examine(ctx context.Context, session *view.Session, change *tfjson.ResourceChange, inState map[cloud.Ref]workdir.Instance) (Match, error) {
 	after, _ := json.Marshal(change.Change.After) // it came from JSON
-	planned, usable := plannedValues(entry, change.Type, after)
-	if !usable {
-		return match, nil
+	entry, planned, known := plannedValues(change.Type, after)
+	if !known || slices.ContainsFunc(entry.Attributes(), func(a field.Attribute) bool { return a.Is(field.Required) && field.Blank(planned[a.Name]) }) {
+		return Match{}, nil
 	}
+	match := Match{Address: change.Address, rank: slices.Index(resources.Kinds, entry)}
 	region, err := session.RegionOr(ctx, planned.Text(kind.Region))
 	if err != nil {
 		return match, err
@@ -98,19 +97,10 @@ func examine(ctx context.Context, session *view.Session, entry resources.Entry, 
 	match.Identified = identified
 	for _, object := range objects {
 		if _, taken := inState[cloud.RefOf(object)]; !taken {
-			match.objects, match.IDs = append(match.objects, cloud.RefOf(object)), append(match.IDs, importID(change.Type, object, planned))
+			match.objects, match.IDs = append(match.objects, cloud.RefOf(object)), append(match.IDs, importID(change.Type, object, after))
 		}
 	}
 	return match, err
-}
-
-// plannedValues are usable once all that the resource requires is known.
-func plannedValues(entry resources.Entry, typeName string, after []byte) (field.Values, bool) {
-	values, err := inventory.Values(entry, typeName, after)
-	if typeName != entry.TypeName() {
-		values, err = peerValues(entry, typeName, after, values, err)
-	}
-	return values, err == nil && !slices.ContainsFunc(entry.Attributes(), func(a field.Attribute) bool { return a.Is(field.Required) && field.Blank(values[a.Name]) })
 }
 
 func instances(module *tfjson.StateModule) (all []workdir.Instance) {

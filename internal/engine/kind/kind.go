@@ -22,7 +22,6 @@ type Kind[T cloud.Object] struct {
 	// KnownAliases are the other spellings of referenced UUIDs that the object itself shows.
 	KnownAliases func(T) map[string]string
 	Imports      []ImportFormat[T]
-	Moves        []Move[T]
 
 	// Upgrades turn the state of each earlier schema version into that of the next. Their count is the version.
 	Upgrades []Upgrade

@@ -16,7 +16,7 @@ import (
 
 // List is a kind's list resource, for `terraform query`.
 func List[T cloud.Object](k *kind.Kind[T]) func() list.ListResource {
-	return func() list.ListResource { return &managed[T]{base[T]{kind: k}, k.Managed()} }
+	return func() list.ListResource { return &managed[T]{base: base[T]{kind: k}, fields: k.Managed()} }
 }
 
 // ListResourceConfigSchema implements [list.ListResource].

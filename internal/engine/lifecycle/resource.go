@@ -36,12 +36,13 @@ func (b *base[T]) Configure(_ context.Context, req resource.ConfigureRequest, _ 
 type managed[T cloud.Object] struct {
 	base[T]
 	fields field.Table[T]
+	mover  kind.Mover
 }
 
-// Resource is a kind's resource.
-func Resource[T cloud.Object](k *kind.Kind[T]) func() resource.Resource {
+// Resource is a kind's resource. The mover takes other providers' states to it.
+func Resource[T cloud.Object](k *kind.Kind[T], mover kind.Mover) func() resource.Resource {
 	fields := k.Managed()
-	return func() resource.Resource { return &managed[T]{base[T]{kind: k}, fields} }
+	return func() resource.Resource { return &managed[T]{base[T]{kind: k}, fields, mover} }
 }
 
 var _ interface {

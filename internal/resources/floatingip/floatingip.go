@@ -44,7 +44,6 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 			return refs.FloatingIPs(ctx, scope.Region, parts[0])
 		},
 	}},
-	Moves: moves,
 	Validate: func(f floatingIP) error {
 		if f.FixedIP.Set && f.PortID.Value == "" {
 			return kind.Invalid("fixed_ip", "It chooses among a port's addresses, so it needs port_id.")

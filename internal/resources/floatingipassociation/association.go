@@ -48,15 +48,6 @@ var Kind = kind.Define(kind.Kind[association]{
 			return view.Of[association](scope.Region).Find(ctx, cloud.Query{Address: parts[0]}, func(a association) bool { return a.Address == parts[0] })
 		},
 	}},
-	Moves: []kind.Move[association]{kind.MoveFrom("openstack_networking_floatingip_associate_v2", func(s struct {
-		kind.OpenStackMeta
-		Address string            `json:"floating_ip"`
-		PortID  cloud.Opt[string] `json:"port_id"`
-		FixedIP cloud.Opt[string] `json:"fixed_ip"`
-	},
-	) (association, error) {
-		return association{Meta: s.Meta(), Address: s.Address, PortID: s.PortID, FixedIP: s.FixedIP}, nil
-	})},
 	KnownAliases: func(a association) map[string]string { return map[string]string{a.ID: a.Address} },
 	Duplicate:    func(spec, other association) bool { return spec.ID == other.ID && spec.PortID == other.PortID },
 	Holder:       func(a association) string { return a.PortID.Value },

@@ -52,7 +52,6 @@ var Kind = kind.Define(kind.Kind[network]{
 			return refs.VRack(ctx, scope.Region, parts[0])
 		},
 	}},
-	Moves: moves,
 	Duplicate: func(spec, other network) bool {
 		if spec.VLAN.Set && other.VLAN.Set {
 			return spec.VLAN == other.VLAN && spec.PhysicalNetwork.Or(other.PhysicalNetwork.Value) == other.PhysicalNetwork.Value

@@ -33,7 +33,6 @@ var Kind = kind.Define(kind.Kind[share]{
 			return refs.OnNetwork(ctx, scope, parts[0], func(s share) bool { return cloud.CanonicalID(s.TargetProject.Value) == cloud.CanonicalID(parts[1]) })
 		},
 	}},
-	Moves: []kind.Move[share]{kind.MoveFrom("openstack_networking_rbac_policy_v2", fromOpenStack)},
 	Duplicate: func(spec, other share) bool {
 		return spec.NetworkID == other.NetworkID && spec.TargetProject == other.TargetProject && spec.Action == other.Action
 	},
@@ -45,17 +44,3 @@ var Kind = kind.Define(kind.Kind[share]{
 	CloudOwned: func(s share) bool { return s.TargetProject.Value == "*" },
 	Relations:  kind.Relations[share]{Nature: kind.Nature{Role: kind.Part}},
 })
-
-func fromOpenStack(s struct {
-	kind.OpenStackMeta
-	ObjectType string            `json:"object_type"`
-	ObjectID   string            `json:"object_id"`
-	Target     cloud.Opt[string] `json:"target_tenant"`
-	Action     cloud.Opt[string] `json:"action"`
-},
-) (share, error) {
-	if s.ObjectType != "network" {
-		return share{}, cloud.Fail(cloud.Unsupported, "it shares a "+s.ObjectType, "Holdfast shares networks only. Leave this policy with the OpenStack provider.")
-	}
-	return share{Meta: s.Meta(), NetworkID: s.ObjectID, TargetProject: s.Target, Action: s.Action}, nil
-}

@@ -71,7 +71,6 @@ var Kind = kind.Define(kind.Kind[port]{
 			return slices.Contains(p.SecurityGroupIDs.Value, id)
 		}},
 	},
-	Moves:        moves,
 	Validate:     validate,
 	Validates:    []string{"fixed_ips"},
 	Duplicate:    isDuplicate,

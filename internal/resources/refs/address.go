@@ -49,12 +49,3 @@ func FloatingIPs(ctx context.Context, region *view.Region, address string) ([]cl
 		return ip.Address.Value == address
 	})
 }
-
-// PeerFixedIP is a fixed IP in the OpenStack provider's state.
-type PeerFixedIP struct {
-	SubnetID string `json:"subnet_id"`
-	Address  string `json:"ip_address"`
-}
-
-// FixedIP converts it.
-func (p PeerFixedIP) FixedIP() cloud.FixedIP { return cloud.FixedIP(p) }

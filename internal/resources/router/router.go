@@ -50,7 +50,6 @@ var Kind = kind.Define(kind.Kind[router]{
 		field.Of("routes", refs.Hops, func(r *router) *cloud.Opt[[]cloud.Hop] { return &r.Routes }, field.Computed|field.LookupOnly, "Its static routes."),
 		field.Derived("interfaces", interfaces, func(r router) []cloud.Interface { return r.Interfaces }, field.LookupOnly, "The subnets attached to it."),
 	},
-	Moves:     moves,
 	Validate:  validate,
 	Validates: []string{refs.External.Attribute},
 	Duplicate: kind.SameName[router],

@@ -38,7 +38,6 @@ var Kind = kind.Define(kind.Kind[attachment]{
 		{Pattern: "router/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byRouter},
 		{Pattern: "router/subnet", Parts: []importid.Part{importid.Text, importid.Text}, Find: byRouter},
 	},
-	Moves: moves,
 	Validate: func(i attachment) error {
 		if i.SubnetID == "" && i.PortID == "" {
 			return kind.Invalid("subnet_id", "Set subnet_id or port_id.")

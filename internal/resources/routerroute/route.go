@@ -25,16 +25,6 @@ var Kind = kind.Define(kind.Kind[route]{
 	Imports: []kind.ImportFormat[route]{{
 		Pattern: "router/destination/next_hop", Parts: []importid.Part{importid.Text, importid.CIDR, importid.Address}, Find: find,
 	}},
-	Moves: []kind.Move[route]{
-		kind.MoveFrom("openstack_networking_router_route_v2", func(s struct {
-			peerRouter
-			peerHop
-		},
-		) (route, error) {
-			return s.route(s.peerHop), nil
-		}),
-		kind.MoveFrom("openstack_networking_router_routes_v2", fromList),
-	},
 	Validate: func(r route) error {
 		if cloud.IPVersion(r.Destination) != cloud.IPVersion(r.NextHop) {
 			return kind.Invalid("next_hop", "%s and %s are not of the same IP version. Use a next hop of the destination's version.", r.Destination, r.NextHop)
@@ -67,32 +57,4 @@ func find(ctx context.Context, scope kind.Scope, parts []string) ([]route, error
 	return kind.Children(ctx, scope.Region, routers, func(r route) bool {
 		return cloud.CanonicalCIDR(r.Destination) == parts[1] && cloud.CanonicalAddress(r.NextHop) == parts[2]
 	})
-}
-
-type peerRouter struct {
-	Region   string `json:"region"`
-	RouterID string `json:"router_id"`
-}
-
-type peerHop struct {
-	Destination string `json:"destination_cidr"`
-	NextHop     string `json:"next_hop"`
-}
-
-func (p peerRouter) route(hop peerHop) route {
-	r := route{RouterID: p.RouterID, Hop: cloud.Hop(hop)}
-	r.Meta = cloud.Meta{ID: r.Key(), Region: p.Region}
-	return r
-}
-
-func fromList(s struct {
-	peerRouter
-	Routes []peerHop `json:"routes"`
-},
-) (route, error) {
-	if len(s.Routes) != 1 {
-		return route{}, kind.Unmovable("each route is a resource of its own in Holdfast",
-			cloud.Each(s.Routes, func(hop peerHop) string { return importid.Format(s.route(hop)) })...)
-	}
-	return s.route(s.Routes[0]), nil
 }

@@ -34,14 +34,6 @@ var Kind = kind.Define(kind.Kind[group]{
 		}),
 		field.Derived("rule_ids", field.Set(field.UUID), func(g group) []string { return kind.IDs(g.Rules) }, field.LookupOnly, "The UUIDs of its rules."),
 	},
-	Moves: []kind.Move[group]{kind.MoveFrom("openstack_networking_secgroup_v2", func(s struct {
-		kind.OpenStackMeta
-		Stateful           cloud.Opt[bool] `json:"stateful"`
-		DeleteDefaultRules cloud.Opt[bool] `json:"delete_default_rules"`
-	},
-	) (group, error) {
-		return group{Meta: s.Meta(), Stateful: s.Stateful, DeleteDefaultRules: s.DeleteDefaultRules}, nil
-	})},
 	Duplicate:    kind.SameName[group],
 	MergeStored:  sortRules,
 	AdjustUpdate: dropRules,

@@ -66,7 +66,6 @@ var Kind = kind.Define(kind.Kind[rule]{
 	Fields: append(field.Table[rule]{
 		field.Of(kind.Description, field.Text(field.Prose), func(r *rule) *cloud.Opt[string] { return &r.Description }, field.Immutable, "The description."),
 	}, matching...),
-	Moves:      []kind.Move[rule]{kind.MoveFrom("openstack_networking_secgroup_rule_v2", fromOpenStack)},
 	Validate:   validate,
 	Validates:  []string{"protocol", "port_range_min", "port_range_max"},
 	Duplicate:  isDuplicate,

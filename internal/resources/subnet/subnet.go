@@ -64,7 +64,6 @@ var Kind = kind.Define(kind.Kind[subnet]{
 		{Pattern: "network/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byCIDR},
 		{Pattern: "network/UUID", Parts: []importid.Part{importid.Text, importid.UUID}, Find: byUUID},
 	},
-	Moves:     moves,
 	Validate:  validate,
 	Validates: []string{"cidr", "subnetpool_id"},
 	Duplicate: func(spec, other subnet) bool {

@@ -1,0 +1,162 @@
+package peer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/testing/testbed"
+)
+
+const (
+	first  = "11111111-1111-1111-1111-111111111111"
+	second = "22222222-2222-2222-2222-222222222222"
+)
+
+var shorthand = strings.NewReplacer("FIRST", first, "SECOND", second)
+
+func parse(t *testing.T, attributes string) State {
+	t.Helper()
+	state, err := ParseState([]byte("{" + shorthand.Replace(attributes) + "}"))
+	testbed.Must(t, err)
+	return state
+}
+
+func objectsOf(t *testing.T, typeName, attributes string) []Object {
+	t.Helper()
+	objects, err := Resource(typeName).Objects(parse(t, attributes))
+	testbed.Must(t, err)
+	return objects
+}
+
+func TestObjectsThatAnInstanceHolds(t *testing.T) {
+	const here = `"region": "GRA11", `
+	for _, c := range []struct{ typeName, state, want string }{
+		{"openstack_networking_network_v2", here + `"id": "FIRST"`, "[GRA11 network FIRST]"},
+		{"openstack_networking_network_v2", here + `"id": null`, "[GRA11 network ]"},
+		{"openstack_networking_router_interface_v2", here + `"id": "SECOND", "router_id": "FIRST", "subnet_id": "SECOND"`, "[GRA11 router_interface FIRST/SECOND]"},
+		{"openstack_networking_router_interface_v2", here + `"id": "SECOND", "router_id": "FIRST", "subnet_id": ""`, "[GRA11 router_interface ]"},
+		{
+			"openstack_networking_router_routes_v2",
+			here + `"router_id": "FIRST", "routes": [{"destination_cidr": "10.1.0.0/16", "next_hop": "10.0.0.5"}, {"destination_cidr": "FD00::/64", "next_hop": "fd01::5"}]`,
+			"[GRA11 router_route FIRST/10.1.0.0/16/10.0.0.5 GRA11 router_route FIRST/fd00::/64/fd01::5]",
+		},
+		{"openstack_networking_subnet_route_v2", here + `"id": "FIRST-route-10.1.0.0/16-10.0.0.5", "subnet_id": "FIRST"`, "[GRA11 subnet FIRST part]"},
+		{"openstack_networking_floatingip_associate_v2", here + `"id": "FIRST", "floating_ip": "192.0.2.7"`, "[GRA11 floating_ip_association FIRST]"},
+		{"openstack_networking_quota_v2", here + `"id": "FIRST/GRA11"`, "[]"},
+		{"openstack_compute_keypair_v2", here + `"id": "mine", "name": "mine"`, "[GRA11 " + string(cloud.KindKeyPair) + " mine]"},
+		{"openstack_lb_member_v2", here + `"id": "SECOND", "pool_id": "FIRST"`, "[GRA11 " + string(cloud.KindMember) + " FIRST/SECOND]"},
+		{"openstack_lb_member_v2", here + `"pool_id": "FIRST"`, "[GRA11 " + string(cloud.KindMember) + " ]"},
+		{
+			"ovh_cloud_project_network_private",
+			`"id": "pn-1_7", "regions": ["GRA11"], "regions_attributes": [{"region": "GRA11", "openstackid": "FIRST"}, {"region": "SBG7", "openstackid": "SECOND"}]`,
+			"[GRA11 network FIRST SBG7 network SECOND]",
+		},
+		{"ovh_cloud_project_network_private", `"regions": ["GRA11", "SBG7"]`, "[GRA11 network  SBG7 network ]"},
+		{"ovh_cloud_project_gateway", here + `"id": "FIRST", "subnet_id": "SECOND"`, "[GRA11 router FIRST GRA11 router_interface FIRST/SECOND companion]"},
+		{"ovh_cloud_gateway", here + `"id": "FIRST", "subnet_ids": ["SECOND"]`, "[GRA11 router FIRST GRA11 router_interface FIRST/SECOND companion]"},
+		{"ovh_cloud_project_region_network", `"region_name": "GRA11", "id": "FIRST", "subnet": {"cidr": "10.0.0.0/24"}`, "[GRA11 network FIRST GRA11 subnet  companion]"},
+		{"ovh_cloud_project_volume", `"region_name": "GRA11", "volume_id": "FIRST"`, "[GRA11 volume FIRST]"},
+	} {
+		held := cloud.Each(objectsOf(t, c.typeName, c.state), func(o Object) string {
+			return fmt.Sprint(o.Region, " ", o.Ref.Kind, " ", o.Ref.ID, map[bool]string{true: " part"}[o.Part], map[bool]string{true: " companion"}[o.Companion])
+		})
+		testbed.Equal(t, c.typeName, fmt.Sprint(held), shorthand.Replace(c.want))
+	}
+}
+
+func TestServiceAndRegion(t *testing.T) {
+	state := parse(t, `"region": "A", "region_name": "B", "location": {"region": "C"}, "regions": ["D", "E"]`)
+	for want, descriptors := range map[string][]Type{
+		fmt.Sprint(cloud.ServiceNetwork, "[A]"):      {Resource("openstack_networking_bgp_peer_v2"), DataSource("openstack_networking_port_v2"), Resource("ovh_cloud_gateway")},
+		fmt.Sprint(cloud.ServiceNetwork, "[C]"):      {DataSource("ovh_cloud_gateway")},
+		fmt.Sprint(cloud.ServiceNetwork, "[D E]"):    {Resource("ovh_cloud_project_network_private")},
+		fmt.Sprint(cloud.ServiceCompute, "[A]"):      {Resource("openstack_compute_future_v9"), Resource("ovh_cloud_project_instance")},
+		fmt.Sprint(cloud.ServiceLoadBalancer, "[B]"): {Resource("ovh_cloud_project_loadbalancer"), DataSource("ovh_cloud_project_loadbalancers")},
+		"[]": {Resource("openstack_identity_user_v3"), Resource("ovh_domain_zone_record"), Resource("ovh_cloud_project_kube_nodepool"), Resource("aws_vpc")},
+	} {
+		for _, descriptor := range descriptors {
+			testbed.Equal(t, descriptor.Name, fmt.Sprint(descriptor.Service, fmt.Sprint(descriptor.Regions(state))), want)
+		}
+	}
+}
+
+func TestAnObjectWithoutItsUUIDIsKnownByItsKey(t *testing.T) {
+	network := objectsOf(t, "ovh_cloud_project_network_private", `"id": "pn-1_7", "vlan_id": 7, "regions": ["GRA11"]`)[0]
+	live := func(region string, vlan int64) cloud.Network {
+		return cloud.Network{Meta: cloud.Meta{ID: first, Region: region}, VLAN: cloud.Some(vlan)}
+	}
+	testbed.Equal(t, "matches", []bool{network.Is(live(testbed.GRA, 7)), network.Is(live(testbed.GRA, 8)), network.Is(live("SBG7", 7))}, []bool{true, false, false})
+	testbed.Equal(t, "import ID", network.ImportID(), "GRA11/pn-1_7")
+}
+
+func TestARouteIsInItsSubnetWhileTheSubnetHasIt(t *testing.T) {
+	route := objectsOf(t, "openstack_networking_subnet_route_v2", `"subnet_id": "FIRST", "destination_cidr": "10.1.0.0/16", "next_hop": "10.0.0.5"`)[0]
+	with := cloud.Subnet{HostRoutes: cloud.Some([]cloud.Hop{{Destination: "10.1.0.0/16", NextHop: "10.0.0.5"}})}
+	testbed.Equal(t, "in", []bool{route.In(with), route.In(cloud.Subnet{})}, []bool{true, false})
+}
+
+func TestZeroInAStateIsUnset(t *testing.T) {
+	rule, _ := objectsOf(t, "openstack_networking_secgroup_rule_v2", `"protocol": "ipv6-icmp", "port_range_min": 0, "port_range_max": 0`)[0].Known.(cloud.Rule)
+	testbed.Equal(t, "ports", []bool{rule.PortMin.Set, rule.PortMax.Set}, []bool{false, false})
+	tunnel, _ := objectsOf(t, "openstack_networking_network_v2", `"segments": [{"network_type": "vxlan", "segmentation_id": 77}]`)[0].Known.(cloud.Network)
+	vlan, _ := objectsOf(t, "openstack_networking_network_v2", `"value_specs": {"provider:segmentation_id": "77"}`)[0].Known.(cloud.Network)
+	testbed.Equal(t, "VLANs", []cloud.Opt[int64]{tunnel.VLAN, vlan.VLAN}, []cloud.Opt[int64]{{}, cloud.Some[int64](77)})
+}
+
+func TestImportIDsAreThePeers(t *testing.T) {
+	subnet := cloud.Subnet{Meta: cloud.Meta{ID: second, Region: testbed.GRA, ProjectID: "p"}, NetworkID: first}
+	for typeName, want := range map[string]string{
+		"openstack_networking_subnet_v2":              "SECOND",
+		"ovh_cloud_project_network_private_subnet":    "p/pn-1_7/SECOND",
+		"ovh_cloud_project_network_private_subnet_v2": "p/GRA11/FIRST/SECOND",
+	} {
+		testbed.Equal(t, typeName, Resource(typeName).ImportID(subnet, parse(t, `"network_id": "pn-1_7"`)), shorthand.Replace(want))
+	}
+}
+
+func TestRefusedMovesSayWhatToDo(t *testing.T) {
+	for _, c := range []struct {
+		from        string
+		to          cloud.Kind
+		state, want string
+	}{
+		{"openstack_networking_router_interface_v2", cloud.KindInterface, `"region": "GRA11", "id": "SECOND", "router_id": "FIRST"`, `id = "GRA11/FIRST/<subnet>"`},
+		{"openstack_networking_network_v2", cloud.KindNetwork, `"id": "FIRST"`, "lacks the ID or the region"},
+		{"openstack_networking_network_v2", cloud.KindNetwork, `"mtu": [1]`, "unexpected form"},
+		{"openstack_networking_network_v2", cloud.KindSubnet, ``, "moves only from openstack_networking_subnet_v2"},
+		{"openstack_networking_rbac_policy_v2", cloud.KindShare, `"object_type": "qos_policy"`, "no network share"},
+	} {
+		_, err := Mover(c.to)(c.from, encoded(parse(t, c.state)))
+		testbed.Contains(t, fmt.Sprint(err), shorthand.Replace(c.want))
+	}
+}
+
+func TestProviderBlock(t *testing.T) {
+	block := ProviderBlock(OpenStack, field.Values{
+		"region": field.String(testbed.GRA), "user_name": field.String("me"), "password": field.String(""), "max_retries": field.String("3"),
+		"domain_name": field.String("both"), "project_domain_name": field.String("own"),
+		"endpoint_overrides": field.Map(field.Word).Encode(map[string]string{"network": "http://neutron.test", "compute": "http://nova.test"}),
+	})
+	credentials := field.Split(block[OpenStack])
+	testbed.Equal(t, "settings", len(credentials), 4)
+	testbed.Equal(t, "values",
+		[]string{credentials.Text("username"), credentials.Text("user_domain_name"), credentials.Text("project_domain_name"), field.Split(credentials["endpoint_overrides"]).Text(testbed.GRA)},
+		[]string{"me", "both", "own", "http://neutron.test"})
+}
+
+// An argument that the peer lets be "" or 0 must not become an error.
+func TestZeroIsUnsetWhereverHoldfastRefusesIt(t *testing.T) {
+	for _, descriptor := range cloud.Where(types, func(d Type) bool { return d.Migrates() && Provider(d.Name) == OpenStack && !d.Data }) {
+		for _, row := range descriptor.Attributes {
+			ours, exists := descriptor.Argument(row)
+			if exists && ours.Type.Shape == field.StringShape && !ours.Is(field.Required) && !row.ZeroIsUnset && ours.Type.Check(field.String("")) != nil {
+				if _, required := Find(same("id", "pool", "ethertype", "action"), row.Name); !required {
+					t.Errorf("%s: %s may be empty", descriptor.Name, row.Name)
+				}
+			}
+		}
+	}
+}
