@@ -18,46 +18,85 @@ linters:
       require-explanation: true
       require-specific: true
     staticcheck:
-      dot-import-whitelist: [terraform-provider-holdfast/internal/testbed]
+      dot-import-whitelist: [terraform-provider-holdfast/internal/testing/testbed]
     forbidigo:
       forbid:
         - pattern: \.RemoveResource$
           msg: only the lifecycle may take an object out of the state, on the presence package's verdict
+    # Imports point one way: cli, guard, provider -> peer -> resources -> engine -> cloud <- backend.
     depguard:
       rules:
-        gophercloud:
-          files: ["!**/internal/neutron/**"]
+        cloud:
+          files: ["**/internal/cloud/**"]
+          list-mode: strict
+          allow: [$gostd]
+        backend:
+          files: ["**/internal/backend/**", "!$test"]
           deny:
-            - { pkg: github.com/gophercloud, desc: only the Neutron back end speaks to OpenStack }
-        go-ovh:
-          files: ["!**/internal/ovh/**"]
+            - { pkg: terraform-provider-holdfast/internal/engine, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/resources, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/peer, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/provider, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/guard, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: report a cloud.Error instead }
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
           deny:
-            - { pkg: github.com/ovh, desc: only the OVHcloud back end speaks to its API }
-        back-ends:
-          files: ["!**/internal/provider/**"]
+            - { pkg: terraform-provider-holdfast/internal/resources, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/peer, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/provider, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/guard, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+            - { pkg: net/http, desc: no status code leaves a back end }
+        resources:
+          files: ["**/internal/resources/**", "!$test"]
           deny:
-            - { pkg: terraform-provider-holdfast/internal/neutron, desc: use cloud.Backend; only the provider chooses one }
-            - { pkg: terraform-provider-holdfast/internal/ovh, desc: use cloud.Backend; only the provider chooses one }
-        no-terraform-below-the-lifecycle:
-          files:
-            - "**/internal/{cloud,presence,inventory,importid,neutron,ovh,osconfig,transport}/**"
+            - { pkg: terraform-provider-holdfast/internal/peer, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/provider, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/guard, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+        peer:
+          files: ["**/internal/peer/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-holdfast/internal/provider, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/guard, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+        provider:
+          files: ["**/internal/provider/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-holdfast/internal/guard, desc: imports point the other way }
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+        guard:
+          files: ["**/internal/guard/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-holdfast/internal/cli, desc: imports point the other way }
+        only-provider-and-guard-choose-a-back-end:
+          files: ["**/internal/{engine,resources,peer,cli}/**", "!$test"]
+          deny:
+            - { pkg: terraform-provider-holdfast/internal/backend, desc: use cloud.Backend }
+        no-terraform-in-the-decision:
+          files: ["**/internal/engine/{presence,view,importid}/**", "!$test"]
           deny:
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: report a cloud.Error instead }
-            - { pkg: terraform-provider-holdfast/internal/kind, desc: imports point the other way }
-        no-http-in-the-decision:
-          files: ["**/internal/{cloud,presence,inventory,lifecycle}/**"]
+            - { pkg: terraform-provider-holdfast/internal/engine/kind, desc: imports point the other way }
+        gophercloud:
+          files: ["!**/internal/backend/openstack/**"]
           deny:
-            - { pkg: net/http, desc: no status code leaves a back end }
+            - { pkg: github.com/gophercloud, desc: only the OpenStack back end speaks to OpenStack }
+        go-ovh:
+          files: ["!**/internal/backend/ovh/**"]
+          deny:
+            - { pkg: github.com/ovh, desc: only the OVHcloud back end speaks to its API }
         no-fakes-in-the-release:
-          files: ["!$test", "!**/internal/{testbed,faultproxy,dev}/**"]
+          files: ["!$test", "!**/internal/testing/**", "!**/test/**"]
           deny:
-            - { pkg: terraform-provider-holdfast/internal/fakecloud, desc: the release binary holds no fake cloud }
-            - { pkg: terraform-provider-holdfast/internal/faultproxy, desc: the release binary holds no fake cloud }
+            - { pkg: terraform-provider-holdfast/internal/testing, desc: the release binary holds no test rig }
   exclusions:
     rules:
-      - path: internal/lifecycle/read\.go
+      - path: internal/engine/lifecycle/read\.go
         linters: [forbidigo]
-      - path: internal/(fakecloud|faultproxy|contract)/
+      - path: internal/testing/(fakecloud|faultproxy)/|test/contract/
         text: G101|G705 # made-up credentials, and replies that a test dictates
         linters: [gosec]
 issues:

@@ -6,9 +6,10 @@ ONLY ?= .
 
 # The stories mostly wait, so more of them than there are cores run at once.
 TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
+UNIT = ./internal/... ./test/engine ./test/contract ./test/simulation
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
-.PHONY: help build install snapshot demo test test-race test-peers testacc testacc-ovh simulate bench lint docs
+.PHONY: help build install snapshot demo unit test test-race test-peers testacc testacc-ovh simulate bench lint docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
@@ -27,15 +28,18 @@ demo: ## Take a region down on the fake cloud, and watch the state hold
 	@go build -o .tools/demo/terraform-provider-holdfast .
 	@$(FIND_CLI) go run ./internal/testing/demo -cli "$$cli" -provider .tools/demo
 
+unit: ## Run the tests that need no CLI, in seconds
+	go test -count=1 -run '$(ONLY)' $(UNIT)
+
 test: ## Run all tests on the fake cloud
 	$(FIND_CLI) $(TEST) ./...
 
-test-race: ## Run the in-process tests with the race detector, which needs a C compiler
-	go test -count=1 -race ./test/contract ./internal/backend/transport
+test-race: ## Run `make unit` with the race detector, which needs a C compiler
+	go test -count=1 -race -timeout 30m $(UNIT)
 
 # A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
 testacc: ## Run the contract suite, the stories and the acceptance tests on real Keystone and Neutron
-	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./test/contract ./test/acceptance ./test/e2e
+	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./test/contract ./test/engine ./test/acceptance ./test/e2e
 
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
 	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./test/acceptance

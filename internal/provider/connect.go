@@ -13,6 +13,7 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/report"
 	"terraform-provider-holdfast/internal/engine/view"
 	"terraform-provider-holdfast/internal/retry"
 )
@@ -20,15 +21,19 @@ import (
 // Connect turns a provider block into a session, without any request. The holdfast command uses it too.
 func (p *Provider) Connect(block field.Values) (*kind.Env, error) {
 	onOutage, outageErr := p.choice(block, "on_outage", "hold", "fail")
+	onDrift, driftErr := p.choice(block, "on_drift", "warn", "fail")
 	api, apiErr := p.choice(block, "api", "openstack", "ovh")
 	outageTimeout, timeoutErr := p.duration(block, "outage_timeout", retry.Default.Read(), time.Second)
 	readLag, lagErr := p.duration(block, "read_lag", retry.DefaultReadLag, 0)
 	defaults, defaultsErr := readDefaults(block)
-	if err := cmp.Or(outageErr, apiErr, timeoutErr, lagErr, defaultsErr); err != nil {
+	if err := cmp.Or(outageErr, driftErr, apiErr, timeoutErr, lagErr, defaultsErr); err != nil {
 		return nil, err
 	}
 	timeouts := retry.Timeouts(outageTimeout)
-	env := &kind.Env{Strict: onOutage == "fail", Defaults: defaults, DataDir: cmp.Or(p.getenv("TF_DATA_DIR"), ".terraform")}
+	env := &kind.Env{
+		Strict: onOutage == "fail", FailOnDrift: onDrift == "fail", Defaults: defaults,
+		Report: report.File(p.getenv(report.Variable)), DataDir: cmp.Or(p.getenv("TF_DATA_DIR"), ".terraform"),
+	}
 	// An unknown value must not fall back to the environment, which may name another project.
 	if env.Pending = slices.ContainsFunc([]string{"region", "api", "openstack", "ovh"}, func(name string) bool { return !field.Known(block[name]) }); env.Pending {
 		env.Session = view.NewSession(unconfigured{}, timeouts, readLag, block.Text("region"))

@@ -46,6 +46,9 @@ func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp 
 // Configure implements [provider.Provider]. It makes no request, so that no outage can fail it.
 func (p *Provider) Configure(_ context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	env, err := p.Connect(field.Split(req.Config.Raw))
+	if err == nil {
+		err = env.Report.Touch()
+	}
 	if !kind.Report(&resp.Diagnostics, "configure Holdfast", err) {
 		resp.ResourceData, resp.DataSourceData, resp.ListResourceData = env, env, env
 	}

@@ -27,6 +27,8 @@ func (*Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 			"api":    text("`openstack` or `ovh`. By default the one with credentials, and OpenStack's if both have some. `HOLDFAST_API`"),
 			"on_outage": text("`hold`, the default, keeps unverified objects and warns. " +
 				"`fail` makes those warnings errors, for drift jobs. `HOLDFAST_ON_OUTAGE`"),
+			"on_drift": text("`warn` is the default. `fail` makes an error of rules that were added to a group by hand, " +
+				"and of a left-out argument that no longer has its default, for drift jobs. `HOLDFAST_ON_DRIFT`"),
 			"outage_timeout": text("How long a region may stay silent before it counts as down; by default `15s`. " +
 				"The waits for other objects scale with it. `HOLDFAST_OUTAGE_TIMEOUT`"),
 			"read_lag": text("How far the cloud's reads may lag behind its writes; by default `30s`. " +

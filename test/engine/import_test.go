@@ -82,7 +82,7 @@ func TestImportMisses(t *testing.T) {
 		healthy, dead := c.Hand(SBG).Create("networks", "").ID(), c.Hand(GRA).Create("networks", "").ID()
 		w := c.Workspace(`resource "holdfast_network" "n" {}`)
 		w.Import("holdfast_network.n", missing).Fails("not found", "Searched: GRA11, SBG7")
-		w.Import("holdfast_network.n", "web").Fails("a name needs its region", "REGION/UUID", "REGION/name")
+		w.Import("holdfast_network.n", "GRA11/").Fails("it names no object", "REGION/UUID", "REGION/name")
 		w.Import("holdfast_network.n", "0123456789abcdef0123456789abcdef/"+healthy).Fails("another project", c.ProjectID)
 
 		c.Add(denying)

@@ -35,10 +35,13 @@ func Parse(text string) (ID, error) {
 	if id.Path == "" {
 		return ID{}, errors.New("it names no object")
 	}
-	if first, _, _ := strings.Cut(id.Path, "/"); id.Region == "" && !isUnique(first) {
-		return ID{}, errors.New("it is not a UUID, and a name needs its region in front")
-	}
 	return id, nil
+}
+
+// IsBareName reports whether it is a name without a region, which means the default one.
+func (id ID) IsBareName() bool {
+	first, _, _ := strings.Cut(id.Path, "/")
+	return id.Region == "" && !isUnique(first)
 }
 
 // isUnique reports whether a segment can stand without a region.

@@ -20,6 +20,8 @@ var accepted = []struct {
 }{
 	{" " + strings.ToUpper(uuid) + "\r\n", "", "", []Part{UUID}, []string{uuid}},
 	{"gra11 / " + uuid, "", "gra11", []Part{UUID}, []string{uuid}},
+	{"web", "", "", []Part{Text}, []string{"web"}},
+	{project + "/web", project, "", []Part{Text}, []string{"web"}},
 	{"GRA11/a/b c", "", "GRA11", []Part{Text}, []string{"a/b c"}},
 	{"GRA11/a/b/2001:DB8:0::/64", "", "GRA11", []Part{Text, CIDR}, []string{"a/b", "2001:db8::/64"}},
 	{strings.ToUpper(project) + "/PN-1_12/" + uuid, project, "", []Part{VRack, UUID}, []string{"pn-1_12", uuid}},
@@ -35,7 +37,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("%q: got %+v with parts %q and error %v", c.text, id, got, err)
 		}
 	}
-	for _, text := range []string{"", "web", "GRA11/", "/" + uuid, project, project + "/", project + "/web"} {
+	for _, text := range []string{"", "GRA11/", "/" + uuid, project + "/"} {
 		if id, err := Parse(text); err == nil {
 			t.Errorf("%q: accepted as %+v", text, id)
 		}

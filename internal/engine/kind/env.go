@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"terraform-provider-holdfast/internal/engine/report"
 	"terraform-provider-holdfast/internal/engine/view"
 )
 
@@ -10,6 +11,9 @@ type Env struct {
 	// Strict turns the warnings of an outage into errors.
 	Strict   bool
 	Defaults Defaults
+	// FailOnDrift makes an error of changes by hand that a plan would otherwise leave alone.
+	FailOnDrift bool
+	Report      report.File
 	// DataDir is the CLI's folder for this working directory, by default .terraform.
 	DataDir string
 	// Pending is set while the block's credentials or region depend on values that are not known yet.

@@ -73,6 +73,8 @@ type Kind[T cloud.Object] struct {
 // PlanWarning is a remark on a plan. The zero value is none.
 type PlanWarning struct {
 	Summary, Detail string
+	// Drift marks a change by hand, which is an error under on_drift = "fail".
+	Drift bool
 	// Replace has the object created anew.
 	Replace bool
 }

@@ -44,6 +44,13 @@ func (b *base[T]) locate(ctx context.Context, text string) (T, error) {
 	}
 	for _, form := range b.kind.Imports {
 		if parts, ok := id.Match(form.Parts...); ok {
+			if id.IsBareName() {
+				region, err := b.env.Session.RegionOr(ctx, "")
+				if err != nil {
+					return none, cloud.Evidence(err).About("").Adding("Or put the region in front of the name: REGION/%s.", id.Path)
+				}
+				id.Region = region.Name
+			}
 			return b.search(ctx, id, form.Regional, func(region *view.Region) ([]T, error) {
 				if err := checkProject(ctx, region, id); err != nil {
 					return nil, err
@@ -71,7 +78,7 @@ func checkProject(ctx context.Context, region *view.Region, id importid.ID) erro
 func (b *base[T]) malformed(reason error) error {
 	forms := cloud.Each(b.kind.Imports, func(form kind.ImportFormat[T]) string { return "\n  REGION/" + form.Pattern })
 	return cloud.Fail(cloud.Invalid, reason.Error(),
-		"The accepted forms are:%s\n\nA project ID may come first. The region may be left out before a UUID, a pn-... ID or an address.",
+		"The accepted forms are:%s\n\nA project ID may come first. Without a region, a name is sought in the default one, and a UUID, a pn-... ID or an address in all.",
 		strings.Join(forms, ""))
 }
 

@@ -1,10 +1,12 @@
 package lifecycle
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -104,5 +106,18 @@ func planTags(defaults kind.Defaults, r record, config, prior, planned field.Val
 		planned[kind.Tags] = tags
 	case tags.IsNull() && moved:
 		planned[kind.Tags] = kind.TagSet.Type.Empty()
+	}
+}
+
+// warnOfPrefixRename is needed because `name` stays as typed, so nothing that uses it shows a change.
+func (m *managed[T]) warnOfPrefixRename(s *instance[T], prior, planned field.Values, diagnostics *diag.Diagnostics) {
+	short, full := string(m.kind.Label), m.kind.Label.Full()
+	if short == "" || m.env.Defaults.Prefix == "" || !field.Has(prior[full]) || !field.Has(planned[full]) {
+		return
+	}
+	if field.Equal(prior[short], planned[short]) && !field.Equal(prior[full], planned[full]) {
+		diagnostics.AddWarning("name_prefix renames an existing object", fmt.Sprintf(
+			"In the cloud, the %s of %s becomes %q, while its `%s` stays %q. Outputs and other providers' resources that need the real %[1]s must use `%[6]s`.",
+			short, cloud.Label(s.known), planned.Text(full), short, planned.Text(short), full))
 	}
 }

@@ -167,8 +167,9 @@ func (p *pin[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resou
 	case verdict.Reason.Reason == cloud.ReasonForeignOwner:
 		p.warn(&resp.Diagnostics, "A pinned object is no longer shared with this project",
 			fmt.Sprintf("Region %s no longer shows %s. %s %s", s.region.Name, cloud.Label(s.known), verdict.Reason.Detail, kept))
+		s.addToReport(&resp.Diagnostics, kind.PinName(s.known.Kind()), verdict.Reason)
 	default:
-		s.hold(&resp.Diagnostics, verdict.Reason)
+		s.hold(&resp.Diagnostics, kind.PinName(s.known.Kind()), verdict.Reason)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/engine/report"
 )
 
 // ModifyPlan implements [resource.ResourceWithModifyPlan].
@@ -46,7 +47,9 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 	}
 	if m.kind.CheckPlan != nil {
 		warning := m.kind.CheckPlan(cloud.Optional(ctx), s.region, s.known, m.fields.Decode(d.planned))
-		if warning.Summary != "" {
+		if warning.Drift && m.env.FailOnDrift {
+			diagnostics.AddError(warning.Summary, paragraphs(warning.Detail, becauseOfOnDrift))
+		} else if warning.Summary != "" {
 			diagnostics.AddWarning(warning.Summary, warning.Detail)
 		}
 		if warning.Replace {
@@ -58,6 +61,8 @@ func (m *managed[T]) planChange(ctx context.Context, s *instance[T], config, pri
 		s.guardRemoval(ctx, diagnostics, "replace")
 		return d.planned
 	}
+	m.refuseDrift(s, config, d.planned, diagnostics)
+	m.warnOfPrefixRename(s, prior, d.planned, diagnostics)
 	m.warnOfNoEffect(s, config, prior, diagnostics)
 	for _, name := range d.believed {
 		diagnostics.AddAttributeWarning(path.Root(name), "The cloud does not show "+name,
@@ -113,11 +118,10 @@ func (s *instance[T]) guardRemoval(ctx context.Context, diagnostics *diag.Diagno
 }
 
 func (s *instance[T]) refuseRemoval(diagnostics *diag.Diagnostics, verb string, reason *cloud.Error) {
-	diagnostics.AddError(fmt.Sprintf("Cannot %s an unverified object in region %s: %s", verb, s.region.Name, reason.Cause), fmt.Sprintf(
-		"The plan would %s %s, which Holdfast cannot verify. Nothing has changed.\n\n"+
-			"Wait for the region, or apply the rest with -target (or -exclude, in OpenTofu). "+
-			"If the object is gone for good, take it out with a `removed` block or `state rm`.\n\n%s",
-		verb, cloud.Label(s.known), reason.Detail))
+	diagnostics.AddError(fmt.Sprintf("Cannot %s an unverified object in region %s: %s", verb, s.region.Name, reason.Cause), paragraphs(
+		fmt.Sprintf("The plan would %s %s, which Holdfast cannot verify. Nothing has changed. "+
+			"Wait for the region, or apply the rest with -target (or -exclude, in OpenTofu).", verb, cloud.Label(s.known)),
+		reason.Detail, report.WayOut))
 }
 
 // planCreate also plans the second half of a replacement, which is when the record is not empty.

@@ -51,6 +51,6 @@ func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *r
 		s.report(&resp.Diagnostics, "read", verdict.Reason)
 	case presence.Unverified:
 		s.collection.NoteInState(s.known, verdict.Reason)
-		s.hold(&resp.Diagnostics, verdict.Reason)
+		s.hold(&resp.Diagnostics, m.kind.TypeName(), verdict.Reason)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/engine/report"
 )
 
 // action words an operation for a message.
@@ -17,15 +18,25 @@ func (s *instance[T]) action(verb string) string {
 }
 
 // hold reports an object that stays in the state unverified.
-func (s *instance[T]) hold(diagnostics *diag.Diagnostics, reason *cloud.Error) {
-	s.outage(diagnostics, s.region.Name, reason, fmt.Sprintf(
-		"Holdfast could not verify %s, and keeps it in the state as it is. If it is gone for good, "+
-			"take it out with a `removed` block or `state rm`.", cloud.Label(s.known)))
+func (s *instance[T]) hold(diagnostics *diag.Diagnostics, typeName string, reason *cloud.Error) {
+	s.warn(diagnostics, report.OutageSummary(s.region.Name, reason.Cause), paragraphs(report.Reassurance(cloud.Label(s.known)), reason.Detail, report.WayOut))
+	s.addToReport(diagnostics, typeName, reason)
 }
 
-// outage words the summary by region and cause alone, so that the CLI folds the warnings of one outage.
+func (s *instance[T]) addToReport(diagnostics *diag.Diagnostics, typeName string, reason *cloud.Error) {
+	kind.Report(diagnostics, "report "+cloud.Label(s.known), s.env.Report.Add(report.Held{
+		Type: typeName, ID: s.known.Base().ID, Name: s.known.Base().Name.Value,
+		Region: s.region.Name, Service: s.service.Name, Cause: reason.Cause, Detail: reason.Detail,
+	}))
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(cloud.Where(texts, func(text string) bool { return text != "" }), "\n\n")
+}
+
+// outage says what an unverified region means for a planned change.
 func (b *base[T]) outage(diagnostics *diag.Diagnostics, region string, reason *cloud.Error, consequence string) {
-	b.warn(diagnostics, fmt.Sprintf("Region %s is unverified: %s", region, reason.Cause), consequence+"\n\n"+reason.Detail)
+	b.warn(diagnostics, report.OutageSummary(region, reason.Cause), paragraphs(consequence, reason.Detail))
 }
 
 // warn is an error for a drift job, which reads only the exit code.

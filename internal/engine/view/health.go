@@ -1,7 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"context"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -94,7 +97,7 @@ func (h *health) begin(cancel *context.CancelFunc, optional bool) (answers int, 
 
 // markDown ends the reads that still wait. The caller holds the mutex.
 func (h *health) markDown(err error) {
-	h.failure, h.probeAt, h.silence = cloud.Evidence(err).WithOutcome(cloud.NotSent), time.Now().Add(h.timeouts.Reprobe()), nil
+	h.failure, h.probeAt, h.silence = aboutTheService(err), time.Now().Add(h.timeouts.Reprobe()), nil
 	for cancel := range h.inFlight {
 		(*cancel)()
 	}
@@ -131,4 +134,18 @@ func (h *health) down() error {
 		return h.failure
 	}
 	return nil
+}
+
+var requestLine = regexp.MustCompile(`\b(?:GET|POST) (?:https?://([^/\s]+))?/\S*[^\s:.]`)
+
+// aboutTheService words one request's failure for all objects, which have nothing to do with its path.
+func aboutTheService(err error) *cloud.Error {
+	failure := cloud.Evidence(err).WithOutcome(cloud.NotSent)
+	failure.Detail = requestLine.ReplaceAllStringFunc(failure.Detail, func(line string) string {
+		return "a request to " + cmp.Or(requestLine.FindStringSubmatch(line)[1], "the API")
+	})
+	if rest, starts := strings.CutPrefix(failure.Detail, "a request"); starts {
+		failure.Detail = "A request" + rest
+	}
+	return failure
 }

@@ -72,6 +72,7 @@ func reportUnmanaged(region *view.Region, prior, planned group) kind.PlanWarning
 		planDeletion(region, ids)
 	}
 	return kind.PlanWarning{
+		Drift:   true,
 		Summary: "A security group has rules that were added outside Holdfast",
 		Detail:  fmt.Sprintf("In %s:\n  - %s\n\n%s", cloud.Label(prior), strings.Join(describe(region, prior, ids), "\n  - "), next),
 	}
