@@ -1,0 +1,3 @@
+removed {
+  from = holdfast_network.closed
+}

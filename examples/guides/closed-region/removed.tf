@@ -1,0 +1,7 @@
+removed {
+  from = holdfast_network.closed
+
+  lifecycle {
+    destroy = false
+  }
+}
