@@ -22,7 +22,7 @@ func atMost(t *testing.T, what string, requests []faultproxy.Request, limit int)
 func TestRequestsFor200Resources(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
 		c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
-		w := c.Workspace(workload.Pairs(100))
+		w := c.Workspace(workload.Pairs(100)).Quick()
 		w.Apply().OK()
 		atMost(t, "apply", c.Drain(), 330)
 		w.Plan().Clean()
@@ -30,7 +30,7 @@ func TestRequestsFor200Resources(t *testing.T) {
 		atMost(t, "plan", planned, 12)
 		Equal(t, "lists of ports, which many networks start ahead of need", len(Sent(planned, http.MethodGet, "/ports")), 1)
 
-		c.Workspace(w.Config() + Imports(w.IDs())).Plan().Only("import")
+		c.Workspace(w.Config() + Imports(w.IDs())).Quick().Plan().Only("import")
 		atMost(t, "import", c.Drain(), 20)
 
 		// A list proves presence only: the one object that it lacks is asked for by itself.
@@ -84,7 +84,7 @@ func mixedState(t *testing.T, c *inprocess.Cloud) string {
 func TestRequestsFor2000Resources(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
-		w := c.Workspace(workload.Mixed(2000))
+		w := c.Workspace(workload.Mixed(2000)).Quick()
 		w.LoadState(mixedState(t, c))
 		c.Drain()
 		c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
@@ -140,7 +140,7 @@ func TestPortsThatGiveUpAddressesShareAListOfFloatingIPs(t *testing.T) {
 		  count      = 40
 		  network_id = %q
 		  fixed_ips  = [{ ip_address = "10.0.0.${10 + count.index}" }]
-		}`, network)
+		}`, network).Quick()
 		w.Apply().OK()
 		c.Drain()
 		w.Edit("10 + ", "100 + ").Plan().Only("update")

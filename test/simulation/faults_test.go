@@ -2,50 +2,126 @@ package simulation
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-// meddle changes or deletes a managed object by hand, if the cloud allows it.
-func (w *world) meddle() {
-	s := slots[rapid.IntRange(0, len(slots)-1).Draw(w.t, "meddled with")]
-	if stored, ok := w.state[s.name]; ok && s.collection != "" {
-		if path := s.collection + "/" + stored.values.Text("id"); rapid.Bool().Draw(w.t, "deleted") {
-			w.hand.Try(http.MethodDelete, path, "")
-		} else if s.editable == "name" {
-			w.hand.Try(http.MethodPut, path, `{"`+Singular(path)+`": {"name": "meddled"}}`)
-		}
+// everywhere stands for Keystone and for the routes of OVHcloud's API that name no region.
+const everywhere = "global"
+
+// trouble is what goes wrong in one region during one apply.
+type trouble struct {
+	Region string
+	Seed   uint64
+	// Failing is the percentage of single requests that fail.
+	Failing int
+	// Outage lasts for Length requests, after Start of them.
+	Outage        string
+	Start, Length int
+	// Lagging has the region's replica answer.
+	Lagging bool
+	// BadBackEnd says how one of BackEnds is chosen, and Database what it serves.
+	BadBackEnd, Database string
+	BackEnds             int
+}
+
+func (d dice) trouble(region string, viaOVH bool) trouble {
+	t := trouble{Region: region, Seed: d.Uint64(), Failing: pick(d, 0, 0, 10, 30)}
+	if region == everywhere {
+		return t
+	}
+	databases := []string{"empty", "other region"}
+	if viaOVH {
+		databases[0] = "vanished"
+	}
+	if t.Lagging = d.oneIn(2); d.oneIn(3) {
+		t.BadBackEnd, t.BackEnds, t.Database = pick(d, "in turn", "at random", "by path"), pick(d, 2, 3, 5), pick(d, databases...)
+	}
+	if d.oneIn(2) {
+		t.Outage, t.Start, t.Length = pick(d, append(databases, "hang", "404")...), pick(d, 0, d.IntN(8), d.IntN(25)), pick(d, 1+d.IntN(10), 1+d.IntN(200))
+	}
+	return t
+}
+
+func status(code int) faultproxy.Fault { return faultproxy.Answer(code, "<h1>Error</h1>") }
+
+var (
+	passing = []faultproxy.Fault{
+		faultproxy.Reset, faultproxy.AfterCommit(faultproxy.Reset), faultproxy.AfterCommit(status(500)), faultproxy.AfterCommit(status(503)),
+		faultproxy.AfterCommit(faultproxy.Hang), faultproxy.CutShort, status(429), status(503),
+	}
+	late = []faultproxy.Fault{faultproxy.CommitLate(5*time.Second, faultproxy.Reset), faultproxy.CommitLate(40*time.Second, status(504)), status(504)}
+)
+
+// disturb adds the rules from the database outwards.
+func (w *world) disturb(t trouble) {
+	region, others, creates := t.Region, "^(GET|PUT|DELETE)", "^POST"
+	if region == everywhere {
+		region, others, creates = "", `^(POST /v3|(GET|PUT|DELETE) /(v2/|1.0/auth|1.0/cloud/project/\w+($|/(region$|network|operation|vrack))))`, `^POST /(v2/|1.0/cloud/project/\w+/network)`
+	}
+	if t.BadBackEnd != "" {
+		balancer := map[string]faultproxy.Balancer{
+			"in turn": faultproxy.InTurn(t.BackEnds), "at random": faultproxy.Randomly(t.BackEnds, t.Seed), "by path": faultproxy.ByPathHash(t.BackEnds, t.Seed),
+		}[t.BadBackEnd]
+		w.Add(faultproxy.Rule{Region: region, Fault: faultproxy.Behind(balancer, w.broken(region, t.Database))})
+	}
+	// One passing fault at most hits a request. A reset on top of the 40-second commit would outlast
+	// outage_timeout, which the guide to failed writes names as a limit.
+	w.Add(faultproxy.Rule{Region: region, Pattern: creates, Fault: faultproxy.AtRandom(t.Seed+1, t.Failing, slices.Concat(passing, late)...)})
+	w.Add(faultproxy.Rule{Region: region, Pattern: others, Fault: faultproxy.AtRandom(t.Seed+2, t.Failing, passing...)})
+	if t.Outage != "" {
+		w.Add(faultproxy.Rule{Region: region, Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
+			down := turn > t.Start && turn <= t.Start+t.Length
+			if w.Fake.SetOutage(region, fakecloud.Outage{Unlisted: down && t.Outage == "vanished"}); !down {
+				return nil
+			}
+			return w.broken(region, t.Outage)
+		})})
 	}
 }
 
-// disturb makes single requests fail at random, and puts an outage somewhere into the next apply.
-func (w *world) disturb() {
-	status := func(code int) faultproxy.Fault { return faultproxy.Answer(code, "<h1>Error</h1>") }
-	general := []faultproxy.Fault{
-		faultproxy.Reset, faultproxy.AfterCommit(faultproxy.Reset), faultproxy.AfterCommit(status(500)), faultproxy.AfterCommit(faultproxy.Hang),
-		faultproxy.CutShort, status(429), status(503),
+// broken is one way in which a region, or one of its back ends, answers wrongly.
+func (w *world) broken(region, way string) faultproxy.Fault {
+	switch way {
+	case "empty":
+		return faultproxy.EmptyNeutron
+	case "vanished":
+		return vanished
+	case "hang":
+		return faultproxy.Hang
+	case "404":
+		return status(http.StatusNotFound)
 	}
-	late := []faultproxy.Fault{faultproxy.CommitLate(5*time.Second, faultproxy.Reset), faultproxy.CommitLate(40*time.Second, status(504)), status(504)}
-	seed, percent := rapid.Uint64().Draw(w.t, "seed"), rapid.SampledFrom([]int{0, 10, 30}).Draw(w.t, "percent failing")
-	// One fault at most hits a request. A reset on top of the 40-second commit would outlast outage_timeout,
-	// which the guide to failed writes names as a limit.
-	w.proxy.Add(faultproxy.Rule{Pattern: "^POST /(v2|1.0)", Fault: faultproxy.AtRandom(seed, percent, slices.Concat(general, late)...)})
-	w.proxy.Add(faultproxy.Rule{Pattern: "^(GET|PUT|DELETE|POST /v3)", Fault: faultproxy.AtRandom(seed+1, percent, general...)})
+	// A create that another database accepts is made there, which the guide to outages names as a limit.
+	notCreating := func(r *http.Request) bool { return r.Method != http.MethodPost }
+	return faultproxy.Behind(notCreating, w.DatabaseOf(map[string]string{GRA: SBG, SBG: GRA}[region]))
+}
 
-	outage := rapid.SampledFrom([]faultproxy.Fault{nil, faultproxy.EmptyNeutron, faultproxy.Hang, status(404)}).Draw(w.t, "outage")
-	start, length := rapid.IntRange(0, 40).Draw(w.t, "outage start"), rapid.IntRange(1, 200).Draw(w.t, "outage length")
-	vanishes := w.viaOVH && rapid.Bool().Draw(w.t, "vanishes")
-	w.proxy.Add(faultproxy.Rule{Region: GRA, Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
-		down := turn > start && turn <= start+length
-		if w.fake.SetOutage(GRA, fakecloud.Outage{Unlisted: down && vanishes, Hidden: down && vanishes}); !down || vanishes {
-			return nil
+var ovhListing = regexp.MustCompile(`/(network|subnet|gateway|interface|floatingip)$`)
+
+// vanished is OVHcloud's API without the region's objects.
+func vanished(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	if r.Method == http.MethodGet && ovhListing.MatchString(r.URL.Path) {
+		faultproxy.Answer(http.StatusOK, "[]")(w, r, next)
+	} else {
+		faultproxy.Answer(http.StatusNotFound, `{"class": "Client::NotFound", "message": "The requested object does not exist"}`)(w, r, next)
+	}
+}
+
+// meddle changes managed objects by hand.
+func (w *world) meddle(e episode) {
+	for _, r := range slices.Concat(e.Deleted, e.Renamed) {
+		id, managed := w.workspace.IDs()[r.String()]
+		if path := r.collection + "/" + id; managed && r.collection != "" && e.Deleted != nil {
+			w.hands[r.region].Try(http.MethodDelete, path, "")
+		} else if managed && strings.Contains(r.body, named) {
+			w.hands[r.region].Try(http.MethodPut, path, `{"`+Singular(path)+`": {"name": "meddled"}}`)
 		}
-		return outage
-	})})
+	}
 }

@@ -1,134 +1,128 @@
-// Package simulation drives random histories of applies, outside changes and faults through the provider's
-// protocol server. Time is simulated, so every wait has its real length and costs nothing.
+// Package simulation drives random histories of applies, outside changes and faults through the provider, in two
+// regions at once. Time is simulated, so every wait has its real length and costs nothing.
 package simulation
 
 import (
-	"context"
-	"errors"
 	"flag"
 	"fmt"
-	"maps"
-	"os"
+	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"pgregory.net/rapid"
-
-	"terraform-provider-holdfast/internal/engine/field"
-	"terraform-provider-holdfast/internal/provider"
+	"terraform-provider-holdfast/internal/retry"
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
+	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-func TestMain(m *testing.M) {
-	// The command line overrides these.
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "60"), flag.Set("rapid.nofailfile", "true")); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+var histories = flag.Int("histories", 12, "how many histories to run, every second one through OVHcloud's API")
 
-func TestHistoriesOnNeutron(t *testing.T) { simulate(t, false) }
+// settled is long enough for every late commit and every replica.
+const settled = 5 * time.Minute
 
-func TestHistoriesOnOVH(t *testing.T) { simulate(t, true) }
-
-func simulate(t *testing.T, viaOVH bool) {
-	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
-		rapid.SyncTest(t, func(t *rapid.T) {
-			defer time.Sleep(time.Hour) // for the requests that are still under way
-			w := newWorld(t, viaOVH)
-			for range rapid.IntRange(1, 5).Draw(t, "applies") {
-				w.configure()
-				w.meddle()
-				w.disturb()
-				_ = w.apply() // may fail; what it leaves behind is the point
-				w.proxy.Heal()
-				w.fake.SetOutage(GRA, fakecloud.Outage{})
-				time.Sleep(rapid.SampledFrom([]time.Duration{0, 20 * time.Second, 5 * time.Minute}).Draw(t, "pause"))
-			}
-			time.Sleep(5 * time.Minute)
-			Must(t, w.apply())
-			w.checkConverged()
+func TestHistory(t *testing.T) {
+	for seed := range uint64(*histories) { //nolint:gosec // a count
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			viaOVH := seed%2 == 1
+			inprocess.Fake(t, fakecloud.Options{Regions: regions, OVH: viaOVH}, func(t *testing.T, c *inprocess.Cloud) {
+				w := newWorld(t, c.Through(viaOVH), dice{rand.New(rand.NewPCG(seed, 0))}) //nolint:gosec // seeded on purpose
+				defer w.reportFailure()
+				var last episode
+				for _, last = range w.dice.history(viaOVH) {
+					w.play(last)
+				}
+				time.Sleep(settled)
+				w.observe()
+				w.checkRecovery(last.Wanted)
+			})
 		})
-	})
+	}
 }
 
 type world struct {
-	driver
-	t       *rapid.T
-	fake    *fakecloud.Cloud
-	proxy   *faultproxy.Proxy
-	hand    Hand
-	viaOVH  bool
-	state   map[string]instance
-	wanted  map[string]bool
-	edition int
-	// foreign are look-alikes in the same project, by path.
-	foreign map[string]Object
+	*inprocess.Cloud
+	t         *testing.T
+	dice      dice
+	journal   journal
+	workspace *inprocess.Workspace
+	hands     map[string]Hand
+	replicas  map[string]faultproxy.Rule
+	// foreign are look-alikes in the same project, by region and path.
+	foreign map[string]map[string]Object
+	// disturbed is when something last went wrong in SBG7.
+	disturbed time.Time
 }
 
-func newWorld(t *rapid.T, viaOVH bool) *world {
-	fake := fakecloud.New(fakecloud.Options{Regions: []string{GRA}, OVH: viaOVH})
-	upstream, account := faultproxy.Fronting(fake, []string{GRA}), Account{User: "demo", ProjectID: fake.ProjectID("demo")}
+func newWorld(t *testing.T, c *inprocess.Cloud, d dice) *world {
 	w := &world{
-		t: t, fake: fake, proxy: faultproxy.InMemory(upstream), viaOVH: viaOVH, state: map[string]instance{}, foreign: map[string]Object{},
-		hand: NewHand(t, upstream.Keystone, upstream.Neutron[GRA], account),
+		Cloud: c, t: t, dice: d, workspace: c.Workspace("").Quick(),
+		hands: map[string]Hand{}, replicas: map[string]faultproxy.Rule{}, foreign: map[string]map[string]Object{},
 	}
-	environ := append((&Cloud{Proxy: w.proxy, Account: account, ViaOVH: viaOVH}).Environ(), "HOLDFAST_OUTAGE_TIMEOUT=15s")
-	w.server = providerserver.NewProtocol6(&provider.Provider{Environ: environ, Network: w.proxy})()
-	var err error
-	w.schemas, err = w.server.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
-	Must(t, err)
-	for collection, attributes := range map[string]string{
-		"networks": `"name": "edition-0"`, "routers": `"name": "edition-0"`, "floatingips": `"floating_network_id": "` + w.hand.External() + `"`,
-	} {
-		object := w.hand.Create(collection, attributes)
-		w.foreign[collection+"/"+object.ID()] = object
+	w.workspace.OnDrop = w.checkGone
+	for _, region := range regions {
+		hand := c.Hand(region)
+		w.hands[region], w.foreign[region] = hand, map[string]Object{}
+		for collection, attributes := range map[string]string{
+			"networks": `"name": "edition-0"`, "routers": `"name": "edition-0"`, "floatingips": `"floating_network_id": "` + hand.External() + `"`,
+		} {
+			object := hand.Create(collection, "%s", attributes)
+			w.foreign[region][collection+"/"+object.ID()] = object
+		}
+		lag := pick(d, 2*time.Second, 10*time.Second, retry.DefaultReadLag)
+		w.replicas[region] = c.Replica(region, lag, pick(d, faultproxy.Always, faultproxy.Randomly(2, d.Uint64())))
+		w.journal.note("the replica in %s is %s behind", region, lag)
 	}
 	return w
 }
 
-func (w *world) configure() {
-	w.wanted, w.edition = map[string]bool{}, rapid.IntRange(0, 1).Draw(w.t, "edition")
-	for _, s := range slots {
-		possible := (!s.neutronOnly || !w.viaOVH) && !slices.ContainsFunc(s.needs(), func(other string) bool { return !w.wanted[other] })
-		w.wanted[s.name] = possible && rapid.IntRange(0, 6).Draw(w.t, s.name) < 6
+// play applies once. That may fail: what it leaves behind is the point.
+func (w *world) play(e episode) {
+	w.journal.note("%+v", e)
+	w.meddle(e)
+	for _, t := range e.Troubles {
+		if t.Lagging {
+			w.Add(w.replicas[t.Region])
+		}
 	}
+	for _, t := range e.Troubles {
+		w.disturb(t)
+	}
+	w.observe()
+	w.workspace.Configure(configuration(e.Wanted, e.Edition))
+	before := w.workspace.IDs()
+	applied := w.apply("-interrupt=" + e.Interrupt.String())
+	if e.Interrupt > 0 || slices.ContainsFunc(e.Troubles, func(t trouble) bool { return t.Region != GRA }) {
+		w.disturbed = time.Now()
+	} else if time.Since(w.disturbed) >= settled {
+		w.checkNotBlocked(SBG, e.Wanted, before, applied)
+	}
+	w.Heal()
+	for _, region := range regions {
+		w.Fake.SetOutage(region, fakecloud.Outage{})
+	}
+	time.Sleep(e.PauseAfter)
 }
 
-func (w *world) checkConverged() {
-	Must(w.t, w.restart())
-	verified, err := w.refresh()
-	Must(w.t, err)
-	Equal(w.t, "whether all is verified", verified, true)
-	census := map[string]int{}
-	for path, before := range w.foreign {
-		census[strings.Split(path, "/")[0]]++
-		Equal(w.t, "foreign "+path, w.hand.Get(path), before)
+// observe gives each request some latency, so that concurrent operations interleave in many ways, and records it.
+func (w *world) observe() {
+	latency := dice{rand.New(rand.NewPCG(w.dice.Uint64(), 0))} //nolint:gosec // seeded on purpose
+	w.Add(faultproxy.Rule{Fault: faultproxy.ByTurn(func(int) faultproxy.Fault {
+		return faultproxy.Delay(time.Duration(10_000+latency.IntN(200_000)) * time.Microsecond)
+	})})
+	w.Add(faultproxy.Rule{Fault: w.journal.record})
+}
+
+func (w *world) apply(flags ...string) *Result {
+	applied := w.workspace.Apply(flags...)
+	w.journal.note("%s", applied)
+	w.checkProtocol(applied)
+	return applied
+}
+
+func (w *world) reportFailure() {
+	if w.t.Failed() {
+		w.t.Log("\n" + w.journal.String())
 	}
-	ids := map[string]bool{}
-	for _, s := range slots {
-		stored, present := w.state[s.name]
-		if Equal(w.t, "whether the state has the "+s.name, present, w.wanted[s.name]); !present {
-			continue
-		}
-		planned, _, err := w.plan(s.typeName(), stored, s.config(w.state, w.edition))
-		Must(w.t, err)
-		Equal(w.t, "whether the plan for the "+s.name+" is clean", maps.EqualFunc(planned.values, stored.values, field.Equal), true)
-		if path := s.collection + "/" + stored.values.Text("id"); s.collection != "" {
-			Equal(w.t, fmt.Sprint("whether ", path, " is someone else's"), ids[path] || w.foreign[path] != nil, false)
-			ids[path] = true
-			census[s.collection]++
-		}
-	}
-	if w.wanted["group"] {
-		census["security-group-rules"] += 2 // its default rules
-	}
-	Equal(w.t, "objects", w.hand.Census(), census)
 }

@@ -2,68 +2,78 @@ package simulation
 
 import (
 	"fmt"
-
-	"terraform-provider-holdfast/internal/engine/field"
+	"regexp"
+	"slices"
+	"strings"
 )
 
-// slot is one resource that a configuration may hold.
+// slot is one resource that a configuration may hold in each region.
 type slot struct {
 	name, kind string
 	// collection is where Neutron keeps it, if it is an object of its own.
 	collection string
-	// links are its arguments that hold another slot's ID; after are the other slots that it needs.
-	links map[string]string
-	after []string
-	fixed map[string]string
-	// editable is the argument that a configuration's edition goes into.
-	editable    string
+	// body refers to other slots as @name, and to the configuration's edition as EDITION. "; " ends a line.
+	body        string
 	neutronOnly bool
 }
 
+const named = `name = "edition-EDITION"`
+
 // slots has each after those that it needs. Some are alike on purpose.
 var slots = []slot{
-	{name: "network", kind: "network", collection: "networks", editable: "name"},
-	{name: "other network", kind: "network", collection: "networks", editable: "name"},
-	{name: "subnet", kind: "subnet", collection: "subnets", editable: "name", links: map[string]string{"network_id": "network"}, fixed: map[string]string{"cidr": "10.0.0.0/24"}},
-	{name: "router", kind: "router", collection: "routers", editable: "name", fixed: map[string]string{"external_network": "Ext-Net"}},
-	{name: "interface", kind: "router_interface", collection: "ports", links: map[string]string{"router_id": "router", "subnet_id": "subnet"}},
-	{name: "address", kind: "floating_ip", collection: "floatingips"},
-	{name: "other address", kind: "floating_ip", collection: "floatingips"},
-	{name: "port", kind: "port", collection: "ports", neutronOnly: true, links: map[string]string{"network_id": "network"}, after: []string{"subnet"}},
-	{name: "other port", kind: "port", collection: "ports", neutronOnly: true, links: map[string]string{"network_id": "network"}, after: []string{"subnet"}},
-	{
-		name: "route", kind: "router_route", neutronOnly: true, links: map[string]string{"router_id": "router"}, after: []string{"interface"},
-		fixed: map[string]string{"destination": "10.9.0.0/24", "next_hop": "10.0.0.9"},
-	},
-	{name: "binding", kind: "floating_ip_association", neutronOnly: true, links: map[string]string{"floating_ip": "address", "port_id": "port"}, after: []string{"interface"}},
-	{name: "share", kind: "network_share", collection: "rbac-policies", neutronOnly: true, editable: "target_project_id", links: map[string]string{"network_id": "other network"}},
-	{name: "group", kind: "security_group", collection: "security-groups", neutronOnly: true, editable: "description"},
-	{
-		name: "rule", kind: "security_group_rule", collection: "security-group-rules", neutronOnly: true,
-		links: map[string]string{"security_group_id": "group"}, fixed: map[string]string{"direction": "ingress"},
-	},
+	{"network", "network", "networks", named, false},
+	{"twin_network", "network", "networks", named, false},
+	{"subnet", "subnet", "subnets", named + `; network_id = @network.id; cidr = "10.0.0.0/24"`, false},
+	{"router", "router", "routers", named + `; external_network = "Ext-Net"`, false},
+	{"interface", "router_interface", "ports", `router_id = @router.id; subnet_id = @subnet.id`, false},
+	{"address", "floating_ip", "floatingips", "", false},
+	{"twin_address", "floating_ip", "floatingips", "", false},
+	{"port", "port", "ports", `network_id = @subnet.network_id`, true},
+	{"twin_port", "port", "ports", `network_id = @subnet.network_id`, true},
+	{"route", "router_route", "", `router_id = @interface.router_id; destination = "10.9.EDITION.0/24"; next_hop = "10.0.0.9"`, true},
+	{"binding", "floating_ip_association", "", `floating_ip = @address.id; port_id = @port.id; depends_on = [@interface]`, true},
+	{"share", "network_share", "rbac-policies", `network_id = @twin_network.id; target_project_id = "edition-EDITION"`, true},
+	{"group", "security_group", "security-groups", `description = "edition-EDITION"`, true},
+	{"rule", "security_group_rule", "security-group-rules", `security_group_id = @group.id; direction = "ingress"; protocol = "1EDITION"`, true},
 }
 
-func (s slot) typeName() string { return "holdfast_" + s.kind }
+var reference = regexp.MustCompile(`@\w+`)
 
-func (s slot) needs() []string {
-	needs := append([]string{}, s.after...)
-	for _, other := range s.links {
-		needs = append(needs, other)
+func slotNamed(name string) slot {
+	return slots[slices.IndexFunc(slots, func(s slot) bool { return s.name == name })]
+}
+
+// resource is a slot in a region.
+type resource struct {
+	slot
+	region string
+}
+
+func (r resource) String() string { return "holdfast_" + r.kind + "." + r.region + "_" + r.name }
+
+func resourceAt(address string) resource {
+	_, label, _ := strings.Cut(address, ".")
+	region, name, _ := strings.Cut(label, "_")
+	return resource{slotNamed(name), region}
+}
+
+func (r resource) other(reference string) resource {
+	return resource{slotNamed(reference[1:]), r.region}
+}
+
+func (r resource) needs() (needs []resource) {
+	for _, name := range reference.FindAllString(r.body, -1) {
+		needs = append(needs, r.other(name))
 	}
 	return needs
 }
 
-func (s slot) config(state map[string]instance, edition int) field.Values {
-	config := field.Values{}
-	for name, value := range s.fixed {
-		config[name] = field.String(value)
+func configuration(resources []resource, edition int) string {
+	var text strings.Builder
+	for _, r := range resources {
+		body := reference.ReplaceAllStringFunc(r.body, func(name string) string { return r.other(name).String() })
+		body = strings.ReplaceAll(strings.ReplaceAll(body, "EDITION", fmt.Sprint(edition)), "; ", "\n")
+		fmt.Fprintf(&text, "resource \"holdfast_%s\" \"%s_%s\" {\nregion = %[2]q\n%[4]s\n}\n", r.kind, r.region, r.name, body)
 	}
-	for name, other := range s.links {
-		config[name] = state[other].values["id"]
-	}
-	if s.editable != "" {
-		config[s.editable] = field.String(fmt.Sprint("edition-", edition))
-	}
-	return config
+	return text.String()
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
 const deposedMark = " (deposed "
@@ -30,15 +28,14 @@ func (o operations) add(address string, prior *object, s *step) {
 func (r *run) apply(p *plan) {
 	w := r.newWalk(p.config, p.prior)
 	w.values.entries = maps.Clone(p.values)
-	stop, cancel := context.WithCancel(context.Background())
-	defer cancel()
+	// To stop a provider is to cancel the context of each of its calls.
+	var interrupt context.CancelFunc
+	w.provider.ctx, interrupt = context.WithCancel(w.provider.ctx)
+	defer interrupt()
 	if r.interrupt > 0 {
-		defer time.AfterFunc(r.interrupt, func() {
-			cancel()
-			_, _ = w.provider.server.StopProvider(w.provider.ctx, &tfprotov6.StopProviderRequest{})
-		}).Stop()
+		defer time.AfterFunc(r.interrupt, interrupt).Stop()
 	}
-	r.traverse(stop, w.applySteps(p))
+	r.traverse(w.provider.ctx, w.applySteps(p))
 	r.state, r.outputs = w.end(), w.outputValues()
 }
 

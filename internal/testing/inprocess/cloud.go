@@ -7,6 +7,7 @@
 package inprocess
 
 import (
+	"runtime/debug"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,6 +15,8 @@ import (
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/testbed"
 )
+
+func init() { debug.SetGCPercent(400) } // as the provider does when it serves
 
 // Cloud is a [testbed.Cloud] whose workspaces need no CLI.
 type Cloud struct {

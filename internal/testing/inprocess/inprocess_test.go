@@ -49,6 +49,19 @@ func TestASiteIsMadeImportedAndDestroyed(t *testing.T) {
 	})
 }
 
+func TestQuickRunsLeaveWhatTheFrameworkWould(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(pair).Quick()
+		w.Converge()
+		w.Edit(`"n" }`, `"m" }`, "8, 1", "8, 2").Converge().Does("holdfast_network.n", "update", "holdfast_subnet.s", "replace")
+		w.Apply("-refresh-only").OK()
+		full := c.Workspace(w.Config() + Imports(w.IDs()))
+		full.Converge().Only("import")
+		Equal(t, "state", w.State(), full.State())
+		full.Quick().Plan("-refresh-only").Clean()
+	})
+}
+
 func TestReplacementsComeInTheCLIsOrder(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		w := c.Workspace(pair)

@@ -61,7 +61,7 @@ type planner struct {
 // plan gives nil if it fails.
 func (r *run) plan() *plan {
 	c, err := parse(r.text)
-	if r.failed(err) || !r.validate(c) {
+	if r.failed(err) || !r.quick && !r.validate(c) {
 		return nil
 	}
 	p := &plan{config: c, blocks: c.sorted(), base: maps.Clone(r.state), prior: r.state}

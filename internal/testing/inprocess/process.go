@@ -20,6 +20,8 @@ type process struct {
 	ctx    context.Context
 	exit   context.CancelFunc
 	warn   func(error)
+	// trusting leaves validation out.
+	trusting bool
 }
 
 func serve(p *provider.Provider) tfprotov6.ProviderServer { return providerserver.NewProtocol6(p)() }
@@ -29,7 +31,12 @@ func (r *run) start() *process {
 	// The testbed shortens the waits for tests on the real clock. On the simulated one they are the users' own.
 	environ := slices.DeleteFunc(r.Cloud.Environ(), func(variable string) bool { return r.Cloud.Fake != nil && strings.HasPrefix(variable, "HOLDFAST_") })
 	environ = slices.Concat(environ, []string{"TF_DATA_DIR=" + r.dataDir}, r.Env)
-	return &process{serve(&provider.Provider{Version: "0.0.1-test", Environ: environ, Network: network{r.Cloud.Proxy, ctx}}), ctx, exit, r.warn}
+	p := &provider.Provider{Version: "0.0.1-test", Environ: environ, Network: network{r.Cloud.Proxy, ctx}}
+	server := serve(p)
+	if r.quick {
+		server = &direct{ProviderServer: server, provider: p}
+	}
+	return &process{server: server, ctx: ctx, exit: exit, warn: r.warn, trusting: r.quick}
 }
 
 // check passes the warnings on, and returns the errors.
@@ -51,8 +58,8 @@ func (p *process) validated(i instance) (*schema, cty.Value, error) {
 		return nil, cty.NilVal, err
 	}
 	config, err := i.configuration(s)
-	if err != nil {
-		return nil, cty.NilVal, err
+	if err != nil || p.trusting {
+		return s, config, err
 	}
 	switch i.mode {
 	case "provider":

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	resourceschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
@@ -18,6 +21,9 @@ type schema struct {
 	attributes map[string]*attribute
 	// inputType is valueType with the members optional that a configuration may leave out.
 	valueType, inputType cty.Type
+	// wireType and declared are a block's, in the terms of the provider's libraries.
+	wireType tftypes.Type
+	declared resourceschema.Schema
 }
 
 type attribute struct {
@@ -26,17 +32,25 @@ type attribute struct {
 	nested               *schema
 }
 
-// schemas are the provider's, under "provider", "resource TYPE" and "data TYPE".
+// schemas are the provider's, by mode and type.
 var schemas = sync.OnceValues(func() (map[string]*schema, error) {
 	response, err := serve(&provider.Provider{}).GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
 	if err := (&process{}).check("", response.Diagnostics, err); err != nil {
 		return nil, err
 	}
-	all := map[string]*schema{"provider provider": newSchema(response.Provider.Block.Attributes)}
-	for mode, declared := range map[string]map[string]*tfprotov6.Schema{"resource": response.ResourceSchemas, "data": response.DataSourceSchemas} {
+	all := map[string]*schema{}
+	for mode, declared := range map[string]map[string]*tfprotov6.Schema{
+		"provider": {typeOf(providerAddress): response.Provider}, "resource": response.ResourceSchemas, "data": response.DataSourceSchemas,
+	} {
 		for name, s := range declared {
 			all[mode+" "+name] = newSchema(s.Block.Attributes)
+			all[mode+" "+name].wireType = s.ValueType()
 		}
+	}
+	for name, construct := range resourcesByType() {
+		var declared resource.SchemaResponse
+		construct().Schema(context.Background(), resource.SchemaRequest{}, &declared)
+		all["resource "+name].declared = declared.Schema
 	}
 	return all, nil
 })

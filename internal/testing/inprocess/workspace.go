@@ -20,6 +20,7 @@ type Workspace struct {
 	OnDrop func(address string, attributes testbed.Object)
 
 	order []string
+	quick bool
 	*folder
 }
 
@@ -63,6 +64,7 @@ func (w *Workspace) Edit(pairs ...string) *Workspace {
 // Copy is the same configuration, state and saved plans, for another view of the cloud.
 func (w *Workspace) Copy(c *Cloud) *Workspace {
 	other := c.Workspace(w.text)
+	other.quick = w.quick
 	other.state, other.outputs, other.saved = maps.Clone(w.state), w.outputs, maps.Clone(w.saved)
 	return other
 }
@@ -72,6 +74,13 @@ func (w *Workspace) With(variables ...string) *Workspace {
 	other := *w
 	other.Env = slices.Concat(w.Env, variables)
 	return &other
+}
+
+// Quick has all further runs leave out validation and the framework's server, for a story that makes thousands of
+// calls with a configuration that is known to be valid.
+func (w *Workspace) Quick() *Workspace {
+	w.quick = true
+	return w
 }
 
 // InOrder is the same configuration and state, with runs that visit these addresses last and in this order, as
