@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	goovh "github.com/ovh/go-ovh/ovh"
-	"gopkg.in/ini.v1"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -29,89 +26,69 @@ type Config struct {
 	AccessToken                                    string
 }
 
-type setting struct {
-	name string
-	at   func(*Config) *string
-}
-
-// methods are the ways to sign in, each with the settings that it needs.
-var methods = [][]setting{
-	{
-		{"application_key", func(c *Config) *string { return &c.ApplicationKey }},
-		{"application_secret", func(c *Config) *string { return &c.ApplicationSecret }},
-		{"consumer_key", func(c *Config) *string { return &c.ConsumerKey }},
-	},
-	{
-		{"client_id", func(c *Config) *string { return &c.ClientID }},
-		{"client_secret", func(c *Config) *string { return &c.ClientSecret }},
-	},
-	{{"access_token", func(c *Config) *string { return &c.AccessToken }}},
-}
-
-// Settings reads a source whose keys have ovh.conf's names.
-func Settings(source string, value func(name string) string) Config {
-	c := Config{Source: source}
-	for _, s := range slices.Concat(methods...) {
-		*s.at(&c) = strings.TrimSpace(value(s.name))
-	}
-	c.Endpoint, c.Project, c.TokenURL = strings.TrimSpace(value("endpoint")), value("project_id"), strings.TrimSpace(value("token_url"))
-	return c
-}
-
-// Files are the places of ovh.conf, the strongest first.
-func Files() []string {
-	files := []string{"ovh.conf"}
-	if home, err := os.UserHomeDir(); err == nil {
-		files = append(files, filepath.Join(home, ".ovh.conf"))
-	}
-	return append(files, "/etc/ovh.conf")
-}
-
 // Load merges the block, the environment and the files. The strongest source that has any credentials
 // chooses the way to sign in, so a stray token elsewhere does no harm. Without any, the result is nil.
-func Load(block Config, getenv func(string) string, files []string) (*Config, error) {
+func Load(block Config, getenv func(string) string, paths []string) (*Config, error) {
 	environment := Settings("the OVH_* environment variables", func(name string) string { return getenv("OVH_" + strings.ToUpper(name)) })
-	environment.Project = getenv("OVH_CLOUD_PROJECT_SERVICE")
-	endpoint := cmp.Or(block.Endpoint, environment.Endpoint)
-	sources := []Config{block}
-	if block.Endpoint == "" || environment.Endpoint == "" || endpointURL(block.Endpoint) == endpointURL(environment.Endpoint) {
-		sources = append(sources, environment) // otherwise its keys are for another endpoint
-	}
-	fromFiles, endpoint, err := readFiles(files, endpoint)
+	environment.Project = strings.TrimSpace(getenv("OVH_CLOUD_PROJECT_SERVICE"))
+	files, err := readFiles(paths)
 	if err != nil {
 		return nil, err
 	}
-	sources = append(sources, fromFiles...)
-	for i, source := range sources {
-		used := cloud.Where(methods, func(method []setting) bool {
-			return slices.ContainsFunc(method, func(s setting) bool { return *s.at(&source) != "" })
-		})
-		if len(used) > 1 {
-			return nil, unusable(source, "%s and %s belong to different ways of signing in; keep one", used[0][0].name, used[1][0].name)
-		}
-		if len(used) == 1 {
-			config := &Config{
-				Source: source.Source, Endpoint: endpointURL(endpoint), TokenURL: cmp.Or(block.TokenURL, environment.TokenURL),
-				Project: cloud.CanonicalID(cmp.Or(block.Project, environment.Project)),
-			}
-			return config, config.complete(used[0], sources[i:])
-		}
+	chosen := slices.Concat([]Config{block, environment}, cloud.Each(files, func(f confFile) Config { return f.settings("default") }))
+	endpoint, err := endpointSetting.first(chosen)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil //nolint:nilnil // no credentials is not an error yet: OpenStack's may be meant
+	endpoint = cmp.Or(endpoint, "ovh-eu")
+	if environment.Endpoint != "" && endpointURL(environment.Endpoint) != endpointURL(endpoint) { // its keys are for another endpoint
+		environment = Config{Source: environment.Source, Project: environment.Project, TokenURL: environment.TokenURL}
+	}
+	sources := slices.Concat([]Config{block, environment}, cloud.Each(files, func(f confFile) Config { return f.forEndpoint(endpoint) }))
+	i := slices.IndexFunc(sources, func(source Config) bool { return len(methodsIn(source)) > 0 })
+	if i < 0 {
+		return nil, misplaced(files, endpoint) // no credentials is not an error yet: OpenStack's may be meant
+	}
+	config := &Config{Source: sources[i].Source, Endpoint: endpointURL(endpoint)}
+	if err := config.takeCredentials(sources[i:], misplaced(files, endpoint)); err != nil {
+		return nil, err
+	}
+	return config, config.takePlace(sources)
 }
 
-func (c *Config) complete(method []setting, sources []Config) error {
-	first := method[0].at
-	for _, s := range method {
-		for _, source := range sources {
-			if key := *first(&source); *s.at(c) == "" && (key == "" || *first(c) == "" || key == *first(c)) { // never another key's secret
-				*s.at(c) = *s.at(&source)
-			}
+// takeCredentials completes the first source's way to sign in from the others. hint may explain what is missing.
+func (c *Config) takeCredentials(sources []Config, hint error) (err error) {
+	used := methodsIn(sources[0])
+	if len(used) > 1 {
+		return unusable(*c, "%s and %s belong to different ways of signing in; keep one", used[0][0].name, used[1][0].name)
+	}
+	key := used[0][0].at
+	for _, s := range used[0] {
+		*s.at(c), err = s.first(cloud.Where(sources, func(source Config) bool { // never another key's secret
+			return *key(&source) == "" || *key(c) == "" || *key(&source) == *key(c)
+		}))
+		if err != nil {
+			return err
 		}
 		if *s.at(c) == "" {
-			return unusable(*c, "%s is missing (OVH_%s in the environment)", s.name, strings.ToUpper(s.name))
+			missing := unusable(*c, "%s is missing (OVH_%s in the environment)", s.name, strings.ToUpper(s.name))
+			if hint != nil {
+				return missing.Adding("%s", cloud.Evidence(hint).Detail)
+			}
+			return missing
 		}
 	}
+	return nil
+}
+
+// takePlace fills in the project and the token's URL, and checks them with the endpoint.
+func (c *Config) takePlace(sources []Config) (err error) {
+	for _, s := range []setting{projectSetting, tokenURLSetting} {
+		if *s.at(c), err = s.first(sources); err != nil {
+			return err
+		}
+	}
+	c.Project = cloud.CanonicalID(c.Project)
 	parsed, err := url.Parse(c.Endpoint)
 	if err != nil || parsed.Host == "" || parsed.User != nil {
 		return unusable(*c, "the endpoint must be ovh-eu, ovh-ca, ovh-us or a URL such as %s", goovh.OvhEU)
@@ -137,25 +114,6 @@ func endpointURL(endpoint string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(endpoint, "/"), "/1.0"), "/v1") + "/1.0"
 }
 
-// readFiles gives each file's section for the endpoint, and the endpoint, which the files may choose.
-func readFiles(paths []string, endpoint string) ([]Config, string, error) {
-	files := make([]*ini.File, len(paths))
-	for i, path := range paths {
-		var err error
-		// Its error is not passed on: it quotes the line, which may hold a secret.
-		if files[i], err = ini.LoadSources(ini.LoadOptions{Loose: true, Insensitive: true, SpaceBeforeInlineComment: true}, path); err != nil {
-			return nil, "", unusable(Config{Source: path}, "something is neither a [section] nor a `key=value` line, or the file cannot be read as UTF-8")
-		}
-		endpoint = cmp.Or(endpoint, files[i].Section("default").Key("endpoint").String())
-	}
-	endpoint = cmp.Or(endpoint, "ovh-eu")
-	configs := make([]Config, len(paths))
-	for i, file := range files {
-		configs[i] = Settings(fmt.Sprintf("section [%s] of %s", endpoint, paths[i]), func(name string) string { return file.Section(endpoint).Key(name).String() })
-	}
-	return configs, endpoint, nil
-}
-
-func unusable(c Config, format string, args ...any) error {
+func unusable(c Config, format string, args ...any) *cloud.Error {
 	return cloud.Fail(cloud.Denied, "the OVHcloud credentials cannot be used", "In %s, %s.", c.Source, fmt.Sprintf(format, args...))
 }
