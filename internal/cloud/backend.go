@@ -54,9 +54,8 @@ type Offering[T Object] interface {
 }
 
 // Tokenless is a store that finds a new object by its natural key rather than by a token, where it has one.
-type Tokenless[T Object] interface {
-	// WithNaturalKey completes a spec so that at most one object can ever match it.
-	WithNaturalKey(ctx context.Context, spec T) (T, error)
+type Tokenless interface {
+	HasNoToken()
 }
 
 // Traits are the ways in which APIs differ for every kind.

@@ -1,5 +1,5 @@
 // Package ovh is the back end for OVHcloud's own API. It reads and proves through the stable regional v1
-// routes, and uses v2 only for writes that v1 lacks and for descriptions on request.
+// routes, and uses v2 for what v1 lacks: most creates and updates, descriptions and security groups.
 package ovh
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	goovh "github.com/ovh/go-ovh/ovh"
 	"golang.org/x/oauth2"
+	"golang.org/x/sync/semaphore"
 
 	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
@@ -36,7 +37,14 @@ type Backend struct {
 	project memo.Table[memo.Only, string]
 	regions memo.Table[memo.Only, []string]
 	vRack   memo.Table[memo.Only, string]
-	vlans   memo.Table[int64, *sync.Mutex]
+
+	groupTurns     memo.Table[string, *semaphore.Weighted]
+	globalThrottle retry.Throttle
+	// localZones and networks are by region, silent by path and deleted by UUID.
+	localZones notes[bool]
+	networks   notes[[]wireNetwork]
+	silent     notes[silence]
+	deleted    notes[bool]
 }
 
 // New makes no request.
@@ -54,13 +62,16 @@ func New(config *Config, options transport.Options) *Backend {
 	remember := transport.RememberSignIn(options.Timeouts)
 	b.clock.KeepError, b.token.KeepError, b.project.KeepError, b.vRack.KeepError = remember, remember, remember, remember
 	b.regions.KeepError = remember
-	b.stores = []cloud.AnyStore{networkStore{b}, subnetStore{b}, gatewayStore{b}, interfaceStore{gatewayStore{b}}, floatingIPStore{b}}
+	b.stores = []cloud.AnyStore{
+		networkStore{b}, subnetStore{b}, gatewayStore{b}, interfaceStore{gatewayStore{b}}, floatingIPStore{b},
+		groupStore{b}, ruleStore{groupStore{b}},
+	}
 	return b
 }
 
 // Traits implements [cloud.Backend].
 func (*Backend) Traits() cloud.Traits {
-	return cloud.Traits{Name: "OVHcloud's API", Eventual: true, Workaround: workaround}
+	return cloud.Traits{Name: "OVHcloud's API", Eventual: true, Workaround: workaround, DefaultExternalNetwork: cloud.OVHExternalNetwork}
 }
 
 // Stores implements [cloud.Backend].

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/oauth2"
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-holdfast/internal/backend/transport"
 	"terraform-provider-holdfast/internal/cloud"
@@ -63,15 +64,6 @@ func (b *Backend) call(ctx context.Context, r request) (*transport.Reply, error)
 	return reply, err
 }
 
-// identified is an answer that carries the object's UUID.
-type identified interface{ uuid() string }
-
-type wireID struct {
-	ID string `json:"id"`
-}
-
-func (w wireID) uuid() string { return w.ID }
-
 func getOne[W identified](ctx context.Context, b *Backend, path, id string) (W, error) {
 	body, err := get[W](ctx, b, path)
 	if err == nil && body.uuid() != id {
@@ -88,10 +80,37 @@ func getAll[W identified](ctx context.Context, b *Backend, path string) ([]W, er
 	return bodies, err
 }
 
+// readEach makes a request for each element, ten at a time, where the API has no listing for them all.
+func readEach[A, B any](ctx context.Context, list []A, read func(context.Context, A) (B, error)) ([]B, error) {
+	results := make([]B, len(list))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(10)
+	for i, element := range list {
+		group.Go(func() (err error) {
+			results[i], err = read(ctx, element)
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
 func (b *Backend) remove(ctx context.Context, region string, path ...string) error {
 	p, err := b.place(ctx, region)
 	if err == nil {
 		_, err = b.call(ctx, request{method: http.MethodDelete, path: p.region(path...)})
 	}
 	return err
+}
+
+// noteDeleted records a DELETE that OVHcloud has accepted. A denial after it needs no listing of all regions.
+func (b *Backend) noteDeleted(id string, err error) error {
+	if err == nil {
+		b.deleted.set(id, true)
+	}
+	return err
+}
+
+func (b *Backend) hasDeleted(id string) bool {
+	deleted, _ := b.deleted.get(id)
+	return deleted
 }

@@ -10,11 +10,13 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 )
 
-const (
-	statusExpired = 460
-)
+const statusExpired = 460
 
-var inUseText = regexp.MustCompile(`(?i)have an IP allocation|in use|has device owner|still attached|is required by`)
+// OVHcloud passes Neutron's messages on without their types.
+var (
+	inUseText = regexp.MustCompile(`(?i)have an IP allocation|in use|has device owner|still attached|is required by`)
+	takenText = regexp.MustCompile(`(?i)overlaps with|already allocated|already has a port`)
+)
 
 // classify turns a refusal into evidence. It goes by the HTTP status, which go-ovh lets the body overwrite.
 func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
@@ -50,10 +52,12 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 		return fail(cloud.NoAnswer, "it is in maintenance")
 	case says("Invalid region"):
 		return fail(cloud.NoAnswer, "OVHcloud calls it invalid")
-	case says("feature is not available"):
+	case says("feature is not available"), says("ServiceNotAvailableInRegion"):
 		return fail(cloud.Unsupported, "the region lacks the feature").For(cloud.ReasonMissingFeature).Adding("Choose a region that has it.")
 	case reply.Status == http.StatusNotFound && r.method != http.MethodPost:
 		return fail(cloud.NotFound, "OVHcloud does not find it")
+	case reply.Status == http.StatusNotFound:
+		return missingTarget(fail(cloud.NotFound, ""))
 	case r.method == http.MethodGet:
 		return transport.Unusable(r.String(), reply)
 	case inUseText.MatchString(body.Message):
@@ -63,7 +67,17 @@ func (b *Backend) classify(r request, reply *transport.Reply) *cloud.Error {
 	case says("already exists"), says("already activated"):
 		return fail(cloud.Exists, "it exists already").For(cloud.ReasonTaken)
 	}
-	return fail(cloud.Invalid, "OVHcloud rejected the request").Adding("Change what its message names, then run this again.")
+	rejection := fail(cloud.Invalid, "OVHcloud rejected the request").Adding("Change what its message names, then run this again.")
+	if takenText.MatchString(body.Message) {
+		return rejection.For(cloud.ReasonTaken)
+	}
+	return rejection
+}
+
+// missingTarget is the denial of something that a create refers to.
+func missingTarget(denial *cloud.Error) *cloud.Error {
+	return cloud.Fail(cloud.Invalid, "something that it refers to is not found", "%s", denial.Detail).
+		For(cloud.ReasonMissingTarget).WithOutcome(cloud.NotSent).Adding("Check that it exists in this region and project.")
 }
 
 // unproven keeps the 404 of a listing or a status page from passing for the denial of an object.

@@ -11,6 +11,7 @@ import (
 type wireFloatingIP struct {
 	wireID
 	Address   string `json:"ip"`
+	Status    string `json:"status"`
 	NetworkID string `json:"networkId"`
 	Target    struct {
 		PortID    string `json:"id"`
@@ -24,11 +25,19 @@ type floatingIPStore struct{ *Backend }
 // Kind implements [cloud.Store].
 func (floatingIPStore) Kind() cloud.Kind { return cloud.KindFloatingIP }
 
-func (w wireFloatingIP) object(p place) cloud.FloatingIP {
-	return cloud.FloatingIP{
-		Meta: p.meta(w.ID), ExternalNetworkID: w.NetworkID, Address: cloud.Some(w.Address),
-		PortID: cloud.Some(w.Target.PortID), FixedIP: cloud.Some(w.Target.Address), RouterID: w.Target.GatewayID,
+func (s floatingIPStore) object(ctx context.Context, p place, w wireFloatingIP) (cloud.FloatingIP, error) {
+	if w.NetworkID == "" {
+		networks, err := s.knownNetworks(ctx, p)
+		if err != nil {
+			return cloud.FloatingIP{}, err
+		}
+		used, _ := extNet(networks)
+		w.NetworkID = used.ID
 	}
+	return cloud.FloatingIP{
+		Meta: p.meta(w.ID), ExternalNetworkID: w.NetworkID, Address: text(w.Address),
+		PortID: cloud.Some(w.Target.PortID), FixedIP: cloud.Some(w.Target.Address), RouterID: w.Target.GatewayID,
+	}, nil
 }
 
 func (p place) floatingIPs() string { return p.v2("publicIp", "floating") }
@@ -43,7 +52,10 @@ func (s floatingIPStore) Get(ctx context.Context, known cloud.FloatingIP) (cloud
 	if err != nil {
 		return confirmed(ctx, s, known, err)
 	}
-	return body.object(p), nil
+	if err := built(known.Meta, body.Status); err != nil {
+		return known, err
+	}
+	return s.object(ctx, p, body)
 }
 
 // List implements [cloud.Store].
@@ -54,17 +66,26 @@ func (s floatingIPStore) List(ctx context.Context, region string, query cloud.Qu
 	}
 	return described(ctx, s.Backend, p.floatingIPs(), query, func() ([]cloud.FloatingIP, error) {
 		bodies, err := getAll[wireFloatingIP](ctx, s.Backend, p.region("floatingip"))
-		if cloud.HasReason(err, cloud.ReasonMissingFeature) { // a Local Zone
+		if s.lacksKind(ctx, p, err) {
 			return nil, nil
+		} else if err != nil {
+			return nil, unproven(err)
 		}
-		return cloud.Each(bodies, func(body wireFloatingIP) cloud.FloatingIP { return body.object(p) }), unproven(err)
+		return readEach(ctx, bodies, func(ctx context.Context, body wireFloatingIP) (cloud.FloatingIP, error) {
+			return s.object(ctx, p, body)
+		})
 	})
+}
+
+// Offers implements [cloud.Offering].
+func (s floatingIPStore) Offers(ctx context.Context, region string, f cloud.FloatingIP) error {
+	return s.offersWayOut(ctx, region, s.Kind(), f.ExternalNetworkID)
 }
 
 // Create implements [cloud.Store]. It uses v2, as v1 allocates an address only for an instance.
 func (s floatingIPStore) Create(ctx context.Context, spec cloud.FloatingIP) (created cloud.FloatingIP, err error) {
 	p, err := s.place(ctx, spec.Region)
-	if err == nil {
+	if err = cmp.Or(err, s.Offers(ctx, spec.Region, spec)); err == nil {
 		created.Meta, err = s.v2Create(ctx, p, p.floatingIPs(), v2Spec{Description: spec.Description})
 	}
 	return created, err

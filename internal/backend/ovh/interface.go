@@ -1,7 +1,9 @@
 package ovh
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -13,6 +15,27 @@ type wireInterface struct {
 	Address   string `json:"ip,omitzero"`
 	NetworkID string `json:"networkId,omitzero"`
 	SubnetID  string `json:"subnetId"`
+	Subnet    wireID `json:"subnet,omitzero"`
+}
+
+func (w wireInterface) subnet() string { return cmp.Or(w.SubnetID, w.Subnet.ID) }
+
+// interfaces asks by themselves for those that a gateway's answer leaves out, which it may do when there are none.
+func (s gatewayStore) interfaces(ctx context.Context, p place, gateway wireGateway) ([]wireInterface, error) {
+	path, all := p.region("gateway", gateway.ID, "interface"), gateway.Interfaces
+	if all == nil {
+		reply, err := s.call(ctx, request{method: http.MethodGet, path: path})
+		if err != nil {
+			return nil, unproven(err)
+		}
+		if json.Unmarshal(reply.Body, &all) != nil { // null agrees with the gateway that there are none
+			return nil, malformed(path)
+		}
+	}
+	if slices.ContainsFunc(all, func(i wireInterface) bool { return i.subnet() == "" }) {
+		return nil, malformed(path)
+	}
+	return all, nil
 }
 
 type interfaceStore struct{ gateways gatewayStore }
@@ -21,41 +44,38 @@ type interfaceStore struct{ gateways gatewayStore }
 func (interfaceStore) Kind() cloud.Kind { return cloud.KindInterface }
 
 func (w wireInterface) object(p place, gatewayID string) cloud.Interface {
-	return cloud.Interface{Meta: p.meta(w.ID), RouterID: gatewayID, SubnetID: w.SubnetID, PortID: w.ID, Address: w.Address}
+	return cloud.Interface{Meta: p.meta(w.ID), RouterID: gatewayID, SubnetID: w.subnet(), PortID: w.ID, Address: w.Address}
 }
 
 // of gives one interface per subnet. A gateway shows a second one for its own traffic; ours is the one
 // at the subnet's gateway address.
-func (s interfaceStore) of(ctx context.Context, p place, gateway wireGateway) ([]cloud.Interface, error) {
+func (s interfaceStore) of(ctx context.Context, p place, gateway wireGateway, wanted func(wireInterface) bool) ([]cloud.Interface, error) {
+	bodies, err := s.gateways.interfaces(ctx, p, gateway)
 	var interfaces []cloud.Interface
-	for _, body := range gateway.Interfaces {
-		first := slices.IndexFunc(interfaces, func(i cloud.Interface) bool { return i.SubnetID == body.SubnetID })
+	for _, body := range cloud.Where(bodies, wanted) {
+		first := slices.IndexFunc(interfaces, func(i cloud.Interface) bool { return i.SubnetID == body.subnet() })
 		if first < 0 {
 			interfaces = append(interfaces, body.object(p, gateway.ID))
 			continue
 		}
-		subnet, err := getOne[wireSubnet](ctx, s.gateways.Backend, p.region("network", body.NetworkID, "subnet", body.SubnetID), body.SubnetID)
+		subnet, err := subnetStore(s.gateways).Get(ctx, cloud.Subnet{Meta: p.meta(body.subnet()), NetworkID: body.NetworkID})
 		if err != nil {
 			return nil, unproven(err)
 		}
-		if subnet.GatewayIP == body.Address {
+		if subnet.GatewayIP.Value == body.Address {
 			interfaces[first] = body.object(p, gateway.ID)
 		}
 	}
-	return interfaces, nil
+	return interfaces, err
 }
 
 // Get implements [cloud.Store].
 func (s interfaceStore) Get(ctx context.Context, known cloud.Interface) (cloud.Interface, error) {
 	p, gateway, err := s.gateways.read(ctx, known.Region, known.RouterID)
-	if err == nil && gateway.Interfaces == nil {
-		err = malformed(p.region("gateway", known.RouterID))
-	}
 	if err != nil {
 		return known, err
 	}
-	gateway.Interfaces = cloud.Where(gateway.Interfaces, func(body wireInterface) bool { return body.SubnetID == known.SubnetID })
-	if found, err := s.of(ctx, p, gateway); err != nil {
+	if found, err := s.of(ctx, p, gateway, func(body wireInterface) bool { return body.subnet() == known.SubnetID }); err != nil {
 		return known, err
 	} else if len(found) > 0 {
 		return found[0], nil
@@ -74,15 +94,14 @@ func (s interfaceStore) List(ctx context.Context, region string, query cloud.Que
 		return nil, err
 	}
 	gateways, err := s.gateways.readAll(ctx, p)
-	var all []cloud.Interface
-	for _, gateway := range gateways {
-		if err == nil && (query.Parent == "" || query.Parent == gateway.ID) {
-			var interfaces []cloud.Interface
-			interfaces, err = s.of(ctx, p, gateway)
-			all = append(all, interfaces...)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return all, err
+	gateways = cloud.Where(gateways, func(gateway wireGateway) bool { return cmp.Or(query.Parent, gateway.ID) == gateway.ID })
+	lists, err := readEach(ctx, gateways, func(ctx context.Context, gateway wireGateway) ([]cloud.Interface, error) {
+		return s.of(ctx, p, gateway, func(wireInterface) bool { return true })
+	})
+	return slices.Concat(lists...), err
 }
 
 // Create implements [cloud.Store].
@@ -96,6 +115,7 @@ func (s interfaceStore) Create(ctx context.Context, spec cloud.Interface) (cloud
 	if err == nil && body.ID == "" {
 		err = malformed(r.path)
 	}
+	body.SubnetID = spec.SubnetID
 	return body.object(p, spec.RouterID), err
 }
 

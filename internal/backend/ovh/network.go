@@ -3,11 +3,11 @@ package ovh
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/memo"
 )
 
 type wireNetwork struct {
@@ -19,28 +19,45 @@ type wireNetwork struct {
 	SubnetIDs  []string `json:"subnetIds"`
 }
 
+func (w wireNetwork) isPublic() bool {
+	return w.Visibility == "public" || w.Visibility == "" && w.VLAN == nil && strings.HasPrefix(w.Name, cloud.OVHExternalNetwork)
+}
+
+func (b *Backend) readNetworks(ctx context.Context, p place) ([]wireNetwork, error) {
+	networks, err := getAll[wireNetwork](ctx, b, p.region("network"))
+	if err == nil && len(networks) == 0 {
+		err = cloud.Fail(cloud.NoAnswer, "its listings are empty", "It does not list even the public network.")
+	}
+	if err == nil {
+		b.networks.set(p.regionName, networks)
+	}
+	return networks, unproven(err)
+}
+
 type networkStore struct{ *Backend }
 
 // Kind implements [cloud.Store].
 func (networkStore) Kind() cloud.Kind { return cloud.KindNetwork }
 
-func (s networkStore) object(ctx context.Context, p place, w wireNetwork) cloud.Network {
-	n := cloud.Network{Meta: p.meta(w.ID), External: cloud.Some(w.Visibility == "public"), SubnetIDs: slices.Sorted(slices.Values(w.SubnetIDs))}
-	n.Name, n.Building = cloud.Some(w.Name), w.Status == "BUILDING"
-	if n.External.Value {
+func (s networkStore) object(ctx context.Context, p place, w wireNetwork) (cloud.Network, error) {
+	n := cloud.Network{Meta: p.meta(w.ID), External: cloud.Some(w.isPublic()), SubnetIDs: w.SubnetIDs}
+	n.Name, n.Building = nameFrom(w.Name), w.Status == "BUILDING"
+	if w.isPublic() {
 		n.ProjectID = ""
-		return n
+	} else if n.VLAN = cloud.Given(w.VLAN); n.VLAN.Set {
+		id, err := s.vRackID(ctx, p, n.VLAN.Value)
+		n.OVHID = shown(id, err == nil) // without it, ovh_id is left as it is
 	}
-	if n.VLAN = cloud.Given(w.VLAN); n.VLAN.Set {
-		vRack, _ := s.vRack.Get(ctx, memo.Only{}, func(ctx context.Context) (string, error) { // without it, ovh_id is left as it is
-			body, err := get[wireID](ctx, s.Backend, p.project("vrack"))
-			return body.ID, unproven(err)
-		})
-		if vRack != "" {
-			n.OVHID = cloud.Some(fmt.Sprintf("%s_%d", vRack, n.VLAN.Value))
+	// A delete takes the subnets along, so a list that is left out must not pass for an empty one.
+	if w.SubnetIDs == nil && !w.isPublic() {
+		subnets, err := getAll[wireSubnet](ctx, s.Backend, p.region("network", w.ID, "subnet"))
+		if err != nil {
+			return n, unproven(err)
 		}
+		n.SubnetIDs = cloud.Each(subnets, wireSubnet.uuid)
 	}
-	return n
+	n.SubnetIDs = slices.Sorted(slices.Values(n.SubnetIDs))
+	return n, nil
 }
 
 // Get implements [cloud.Store]. The global listing can veto a deletion, but never prove one.
@@ -50,18 +67,24 @@ func (s networkStore) Get(ctx context.Context, known cloud.Network) (cloud.Netwo
 		return known, err
 	}
 	body, err := getOne[wireNetwork](ctx, s.Backend, p.region("network", known.ID), known.ID)
-	if err == nil {
-		return s.object(ctx, p, body), nil
+	if err != nil {
+		body, err = confirmedBy(err, func() ([]wireNetwork, error) { return s.readNetworks(ctx, p) }, func(other wireNetwork) bool { return other.ID == known.ID })
 	}
-	network, denial := confirmed(ctx, s, known, err)
-	if !cloud.Is(denial, cloud.NotFound) {
-		return network, denial
+	if cloud.Is(err, cloud.NotFound) && !s.hasDeleted(known.ID) {
+		err = cmp.Or(s.vRackVeto(ctx, p, known.ID), err)
 	}
+	if err = cmp.Or(err, built(known.Meta, body.Status)); err != nil {
+		return known, err
+	}
+	return s.object(ctx, p, body)
+}
+
+func (s networkStore) vRackVeto(ctx context.Context, p place, id string) error {
 	globals, err := s.vRackNetworks(ctx, p)
-	if slices.ContainsFunc(globals, func(global wireVRackNetwork) bool { return global.part(p).OpenStackID == known.ID }) {
-		return known, disagreement("the vRack")
+	if slices.ContainsFunc(globals, func(global wireVRackNetwork) bool { return global.part(p).OpenStackID == id }) {
+		return disagreement("the vRack")
 	}
-	return known, cmp.Or(err, denial)
+	return err
 }
 
 // List implements [cloud.Store].
@@ -71,19 +94,42 @@ func (s networkStore) List(ctx context.Context, region string, query cloud.Query
 		return nil, err
 	}
 	return described(ctx, s.Backend, p.v2("network"), query, func() ([]cloud.Network, error) {
-		bodies, err := getAll[wireNetwork](ctx, s.Backend, p.region("network"))
-		if err == nil && len(bodies) == 0 {
-			err = cloud.Fail(cloud.NoAnswer, "its listings are empty", "It does not list even the public network.")
+		bodies, err := s.readNetworks(ctx, p)
+		if err != nil {
+			return nil, err
 		}
-		return cloud.Each(bodies, func(body wireNetwork) cloud.Network { return s.object(ctx, p, body) }), unproven(err)
+		return readEach(ctx, bodies, func(ctx context.Context, body wireNetwork) (cloud.Network, error) { return s.object(ctx, p, body) })
 	})
+}
+
+// HasNoToken implements [cloud.Tokenless]. A description cannot change, so a token would stay in it. Only a
+// network without a VLAN needs one.
+func (networkStore) HasNoToken() {}
+
+// Create implements [cloud.Store]. It uses v2, which involves no other region. The regional route of v1 is
+// known to work only together with a subnet, so the global one is what is left where v2 refuses.
+func (s networkStore) Create(ctx context.Context, spec cloud.Network) (created cloud.Network, err error) {
+	p, err := s.place(ctx, spec.Region)
+	if err != nil {
+		return created, err
+	}
+	name, description := nameTo(spec.Name), text(spec.Description.Value)
+	created.Meta, err = s.v2Create(ctx, p, p.v2("network"), v2Spec{Name: name, Description: description, VLAN: spec.VLAN})
+	if created.ID != "" || !cloud.Is(err, cloud.Exists, cloud.Unsupported, cloud.Denied) {
+		return created, err
+	}
+	if !spec.VLAN.Set || description.Set {
+		return created, cloud.Evidence(err).Adding("A network that has a vlan_id and no description can be created through API v1 as well.")
+	}
+	created.ID, err = s.createInVRack(ctx, p, name.Value, spec.VLAN.Value)
+	return created, err
 }
 
 // Update implements [cloud.Store]. It uses v2, as v1 can only rename all regions of a VLAN at once.
 func (s networkStore) Update(ctx context.Context, current, change cloud.Network) (cloud.Network, error) {
 	p, err := s.place(ctx, current.Region)
 	if err == nil && change.Name.Set && change.Name != current.Name {
-		err = s.v2Update(ctx, p.v2("network"), current.ID, current.ID, func(v2Object) v2Spec { return v2Spec{Name: change.Name} })
+		err = s.v2Update(ctx, p.v2("network"), current.ID, current.ID, func(v2Object) v2Spec { return v2Spec{Name: nameTo(change.Name)} })
 		current.Name = change.Name
 	}
 	return current, err
@@ -91,14 +137,23 @@ func (s networkStore) Update(ctx context.Context, current, change cloud.Network)
 
 // Delete implements [cloud.Store]. The global route would delete the VLAN in every region.
 func (s networkStore) Delete(ctx context.Context, known cloud.Network) error {
-	return s.remove(ctx, known.Region, "network", known.ID)
+	return s.noteDeleted(known.ID, s.remove(ctx, known.Region, "network", known.ID))
+}
+
+// Offers implements [cloud.Offering].
+func (s networkStore) Offers(ctx context.Context, region string, n cloud.Network) error {
+	p, err := s.place(ctx, region)
+	if err != nil || !n.VLAN.Set {
+		return err
+	}
+	return s.needsFullRegion(ctx, p, "VLANs")
 }
 
 // CanCreate implements [cloud.Limited].
 func (s networkStore) CanCreate(n cloud.Network) error {
-	untagged := limit{"description", n.Description.Value != "" && n.VLAN == cloud.Some[int64](0)}
+	noRoom := !n.VLAN.Set && utf8.RuneCountInString(n.Description.Value) > cloud.MaxText-cloud.TokenLength
 	n.Description = cloud.Opt[string]{}
-	return cmp.Or(s.CanUpdate(n, n), refuse("give VLAN 0 a", untagged))
+	return cmp.Or(s.CanUpdate(n, n), refuse("fit Holdfast's mark into so long a", limit{"description", noRoom}))
 }
 
 // CanUpdate implements [cloud.Limited].

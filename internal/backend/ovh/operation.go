@@ -9,27 +9,22 @@ import (
 
 type wireOperation struct {
 	wireID
-	Action        string          `json:"action"`
 	Status        string          `json:"status"`
-	ResourceID    string          `json:"resourceId"`
 	SubOperations []wireOperation `json:"subOperations"`
 }
 
-func (o wireOperation) failed() bool { return o.Status == "in-error" || o.Status == "canceled" }
-
-func (o wireOperation) running() bool { return o.Status != "completed" && !o.failed() }
-
-func (o wireOperation) resource(action string) string {
-	id := o.ResourceID
-	for _, step := range o.SubOperations {
-		if step.Action == action {
-			id = cmp.Or(id, step.ResourceID)
+// outcome is nil once the operation and all its steps have succeeded.
+func (o wireOperation) outcome() error {
+	for _, step := range append(o.SubOperations, o) {
+		if isError(step.Status) || step.Status == "canceled" {
+			return failed(step.Status).Adding("The operation's ID is %s.", o.ID)
 		}
 	}
-	return id
+	if o.Status != "completed" && o.Status != "" { // without a status, only the object itself can tell
+		return errUnfinished
+	}
+	return nil
 }
-
-var errUnfinished = cloud.Unfinished("OVHcloud has not finished it in time")
 
 // poll repeats check with backoff for as long as the resource's timeout allows, through passing faults.
 // Whatever ends it early, the write that is being waited for may still be running.
@@ -42,36 +37,19 @@ func (b *Backend) poll(ctx context.Context, check func() error) error {
 	return err
 }
 
-// operate sends a request that starts an operation, and waits for it. It returns the ID of the object that
-// the action made as soon as that is known, also beside an error.
-func (b *Backend) operate(ctx context.Context, p place, r request, action string) (id string, err error) {
+// operate sends a request that starts an operation, and waits for it.
+func (b *Backend) operate(ctx context.Context, p place, r request) error {
 	started, err := send[wireOperation](ctx, b, r)
 	if err == nil && started.ID == "" {
 		err = malformed(r.path)
 	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	err = b.poll(ctx, func() error {
+	return b.poll(ctx, func() error {
 		operation, err := getOne[wireOperation](ctx, b, p.project("operation", started.ID), started.ID)
-		id = cmp.Or(operation.resource(action), id)
-		switch {
-		case err != nil:
-			return err
-		case operation.failed():
-			return cloud.Fail(cloud.Invalid, "OVHcloud's operation failed",
-				"Operation %s ended as %s, and OVHcloud gives no reason. Check the quota and what depends on the object.", started.ID, operation.Status)
-		case operation.running():
-			return errUnfinished
-		}
-		return nil
+		return cmp.Or(err, operation.outcome())
 	})
-	if cloud.Is(err, cloud.NoAnswer) {
-		unfinished := *cloud.Evidence(err)
-		unfinished.Operation = started.ID
-		return id, &unfinished
-	}
-	return id, err
 }
 
 // Running implements [cloud.Backend].
@@ -84,5 +62,5 @@ func (b *Backend) Running(ctx context.Context, id string) (bool, error) {
 	if cloud.Is(err, cloud.NotFound) {
 		return false, nil // long over; the proof of deletion still has to follow
 	}
-	return operation.running(), err
+	return cloud.Is(operation.outcome(), cloud.NotReady), err
 }

@@ -29,6 +29,7 @@ func (b *Backend) Project(ctx context.Context, _ string) (string, error) {
 
 func (b *Backend) checkProject(ctx context.Context, id string) error {
 	project, err := get[struct {
+		ID     string `json:"project_id"`
 		Status string `json:"status"`
 	}](ctx, b, route("/cloud/project", id))
 	switch {
@@ -37,9 +38,9 @@ func (b *Backend) checkProject(ctx context.Context, id string) error {
 			"Check project_id and the endpoint. The credentials are from %s.", id, b.config.Source)
 	case err != nil:
 		return unproven(err)
-	case project.Status == "":
-		return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "It shows project %s without a status.", id)
-	case project.Status != "ok":
+	case project.ID+project.Status == "":
+		return cloud.Fail(cloud.NoAnswer, "its answer is malformed", "It does not show project %s.", id)
+	case project.Status != "ok" && project.Status != "":
 		return cloud.Fail(cloud.Denied, "the project is "+project.Status, "See project %s in the OVHcloud control panel.", id)
 	}
 	return nil
@@ -60,12 +61,15 @@ func (b *Backend) listRegions(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, unproven(err)
 	}
-	storageOnly := make([]bool, len(names))
 	var all sync.WaitGroup
+	var networks []wireVRackNetwork
+	all.Go(func() { networks, _ = b.vRackNetworks(ctx, p) }) // only ever adds to the list
+	storageOnly := make([]bool, len(names))
 	for i, name := range names {
 		all.Go(func() {
-			region, err := get[wireRegion](ctx, b, p.project("region", name))
-			storageOnly[i] = err == nil && region.Status == up && len(region.Services) > 0 && region.network() == ""
+			region, err := b.readRegionBriefly(ctx, place{p.projectID, name})
+			_, offered := region.service(networkService)
+			storageOnly[i] = err == nil && !saysDown(region.Status) && !offered
 		})
 	}
 	all.Wait()
@@ -75,7 +79,6 @@ func (b *Backend) listRegions(ctx context.Context) ([]string, error) {
 			regions = append(regions, name)
 		}
 	}
-	networks, _ := get[[]wireVRackNetwork](ctx, b, p.project("network", "private")) // only ever adds to the list
 	for _, network := range networks {
 		regions = append(regions, cloud.Each(network.Regions, func(part wireVRackPart) string { return part.Region })...)
 	}

@@ -6,13 +6,8 @@ import (
 	"net/http"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"terraform-provider-holdfast/internal/cloud"
 )
-
-// listingWidth is how many networks' subnets are listed at once. The API has no listing for a whole region.
-const listingWidth = 10
 
 type wirePool struct {
 	Start string `json:"start"`
@@ -55,13 +50,15 @@ func (subnetStore) Kind() cloud.Kind { return cloud.KindSubnet }
 
 func (w wireSubnet) object(p place, networkID string) cloud.Subnet {
 	s := cloud.Subnet{
-		Meta: p.meta(w.ID), NetworkID: networkID, CIDR: cloud.Some(w.CIDR), DHCP: cloud.Some(w.DHCP), GatewayIP: cloud.Some(w.GatewayIP),
+		Meta: p.meta(w.ID), NetworkID: networkID, CIDR: text(w.CIDR), DHCP: cloud.Some(w.DHCP), GatewayIP: cloud.Some(w.GatewayIP),
 		Pools:      cloud.Some(cloud.Each(w.Pools, func(pool wirePool) cloud.Pool { return cloud.Pool(pool) })),
 		HostRoutes: cloud.Some(cloud.Each(w.HostRoutes, func(hop wireHop) cloud.Hop { return cloud.Hop(hop) })),
 		DNSServers: cloud.Some(w.DNSServers),
 	}
-	s.Name = cloud.Some(w.Name)
-	return s.WithDerived()
+	s.Name = nameFrom(w.Name)
+	s = s.WithDerived()
+	s.PrefixLength.Set, s.IPVersion.Set = s.CIDR.Set, s.CIDR.Set
+	return s
 }
 
 func poolsTo(pools []cloud.Pool) []wirePool {
@@ -110,18 +107,10 @@ func (s subnetStore) List(ctx context.Context, region string, query cloud.Query)
 	if err != nil {
 		return nil, err
 	}
-	lists := make([][]cloud.Subnet, len(networks))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(listingWidth)
-	for i, network := range networks {
-		if !isPublic(network) && len(network.SubnetIDs) > 0 {
-			group.Go(func() (err error) {
-				lists[i], err = s.listOn(ctx, p, cloud.Query{Parent: network.ID, Described: query.Described})
-				return err
-			})
-		}
-	}
-	err = group.Wait()
+	networks = cloud.Where(networks, func(n cloud.Network) bool { return !n.External.Value && len(n.SubnetIDs) > 0 })
+	lists, err := readEach(ctx, networks, func(ctx context.Context, n cloud.Network) ([]cloud.Subnet, error) {
+		return s.listOn(ctx, p, cloud.Query{Parent: n.ID, Described: query.Described})
+	})
 	return slices.Concat(lists...), err
 }
 
@@ -144,10 +133,8 @@ func (s subnetStore) listOn(ctx context.Context, p place, query cloud.Query) ([]
 	})
 }
 
-// WithNaturalKey implements [cloud.Tokenless]. The network and the CIDR are one already.
-func (subnetStore) WithNaturalKey(_ context.Context, spec cloud.Subnet) (cloud.Subnet, error) {
-	return spec, nil
-}
+// HasNoToken implements [cloud.Tokenless]. The network and the CIDR are a natural key.
+func (subnetStore) HasNoToken() {}
 
 // Create implements [cloud.Store].
 func (s subnetStore) Create(ctx context.Context, spec cloud.Subnet) (cloud.Subnet, error) {
@@ -158,7 +145,7 @@ func (s subnetStore) Create(ctx context.Context, spec cloud.Subnet) (cloud.Subne
 	r := request{method: http.MethodPost, path: p.region("network", spec.NetworkID, "subnet"), body: wireNewSubnet{
 		DHCP: spec.DHCP.Or(true), EnableGateway: spec.EnableGateway.Or(true), DefaultDNS: !spec.DNSServers.Set,
 		wireRange: wireRange{
-			Name: spec.Name.Value, CIDR: spec.CIDR.Value, IPVersion: cloud.IPVersion(spec.CIDR.Value), GatewayIP: spec.GatewayIP.Value,
+			Name: nameTo(spec.Name).Value, CIDR: spec.CIDR.Value, IPVersion: cloud.IPVersion(spec.CIDR.Value), GatewayIP: spec.GatewayIP.Value,
 			Pools: poolsTo(spec.Pools.Value), DNSServers: spec.DNSServers.Value,
 			HostRoutes: cloud.Each(spec.HostRoutes.Value, func(hop cloud.Hop) wireHop { return wireHop(hop) }),
 		},
@@ -178,7 +165,7 @@ func (s subnetStore) Update(ctx context.Context, current, change cloud.Subnet) (
 	}
 	if err = s.v2Update(ctx, p.v2("network", current.NetworkID, "subnet"), current.ID, current.ID, func(now v2Object) v2Spec {
 		return v2Spec{
-			Name: cmp.Or(change.Name, current.Name), Description: cmp.Or(change.Description, now.description()),
+			Name: nameTo(cmp.Or(change.Name, current.Name)), Description: cmp.Or(change.Description, now.description()),
 			DHCP: cmp.Or(change.DHCP, current.DHCP), GatewayIP: cmp.Or(change.GatewayIP, current.GatewayIP),
 			DNSServers: cloud.Some(append([]string{}, change.DNSServers.Or(current.DNSServers.Value)...)),
 			Pools:      cloud.Some(poolsTo(change.Pools.Or(current.Pools.Value))),

@@ -2,21 +2,18 @@ package ovh
 
 import (
 	"context"
-	"math/rand/v2"
+	"fmt"
 	"net/http"
 	"slices"
-	"sync"
 
 	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/memo"
 )
-
-// highestVLAN is the highest that OVHcloud's control panel offers.
-const highestVLAN = 4000
 
 // wireVRackNetwork is one VLAN across its regions.
 type wireVRackNetwork struct {
 	wireID
-	VLAN    int64           `json:"vlanId"`
+	Status  string          `json:"status"`
 	Regions []wireVRackPart `json:"regions"`
 }
 
@@ -26,10 +23,10 @@ type wireVRackPart struct {
 	OpenStackID string `json:"openstackId,omitzero"`
 }
 
-type wireNewNetwork struct {
-	Name    string           `json:"name"`
-	VLAN    cloud.Opt[int64] `json:"vlanId,omitzero"`
-	Regions []string         `json:"regions,omitzero"`
+type wireNewVRackNetwork struct {
+	Name    string   `json:"name"`
+	VLAN    int64    `json:"vlanId"`
+	Regions []string `json:"regions"`
 }
 
 func (n wireVRackNetwork) part(p place) wireVRackPart {
@@ -39,90 +36,65 @@ func (n wireVRackNetwork) part(p place) wireVRackPart {
 	return wireVRackPart{}
 }
 
-func (s networkStore) vRackNetworks(ctx context.Context, p place) ([]wireVRackNetwork, error) {
-	networks, err := getAll[wireVRackNetwork](ctx, s.Backend, p.project("network", "private"))
-	return networks, cloud.Unsent(unproven(err))
-}
-
-// WithNaturalKey implements [cloud.Tokenless]. A region holds a VLAN once, so picking a free one at random
-// here, where OVHcloud would pick one unseen, lets a lost create be told from everyone else's.
-func (s networkStore) WithNaturalKey(ctx context.Context, spec cloud.Network) (cloud.Network, error) {
-	p, err := s.place(ctx, spec.Region)
-	if err != nil || spec.VLAN.Set {
-		return spec, err
-	}
-	region, err := get[wireRegion](ctx, s.Backend, p.region())
-	if err != nil || region.Type == "localzone" { // which has no VLANs
-		return spec, unproven(err)
-	}
-	taken, err := s.vRackNetworks(ctx, p)
-	if err != nil {
-		return spec, err
-	}
-	for _, vlan := range rand.Perm(highestVLAN) {
-		if spec.VLAN = cloud.Some(int64(vlan + 1)); !slices.ContainsFunc(taken, func(n wireVRackNetwork) bool { return n.VLAN == spec.VLAN.Value }) {
-			return spec, nil
+// vRackID is the pn-... ID of a VLAN.
+func (b *Backend) vRackID(ctx context.Context, p place, vlan int64) (string, error) {
+	vRack, err := b.vRack.Get(ctx, memo.Only{}, func(ctx context.Context) (string, error) {
+		body, err := get[wireID](ctx, b, p.project("vrack"))
+		if err == nil && body.ID == "" {
+			err = malformed(p.project("vrack"))
 		}
-	}
-	return spec, cloud.Fail(cloud.Invalid, "the vRack has no free VLAN", "Delete a network that is not in use.")
+		return body.ID, unproven(err)
+	})
+	return fmt.Sprintf("%s_%d", vRack, vlan), cloud.Unsent(err)
 }
 
-// Create implements [cloud.Store].
-func (s networkStore) Create(ctx context.Context, spec cloud.Network) (created cloud.Network, err error) {
-	p, err := s.place(ctx, spec.Region)
-	if err != nil {
-		return created, err
+// vRackNetworks are none while the listing is silent. Nothing may depend on it.
+func (b *Backend) vRackNetworks(ctx context.Context, p place) ([]wireVRackNetwork, error) {
+	path := p.project("network", "private")
+	networks, err := briefly(ctx, b, path, func(ctx context.Context) ([]wireVRackNetwork, error) {
+		return get[[]wireVRackNetwork](ctx, b, path)
+	})
+	if cloud.Is(err, cloud.NotReady) {
+		return nil, ctx.Err()
 	}
-	// The first region of a VLAN is created another way than the rest, so they take turns.
-	turn, err := s.vlans.Get(ctx, spec.VLAN.Or(-1), func(context.Context) (*sync.Mutex, error) { return &sync.Mutex{}, nil })
-	if err != nil {
-		return created, cloud.Unsent(err)
-	}
-	turn.Lock()
-	defer turn.Unlock()
-
-	if spec.Description.Value != "" {
-		created.Meta, err = s.v2Create(ctx, p, p.v2("network"), v2Spec{Name: cloud.Some(spec.Name.Value), Description: spec.Description, VLAN: spec.VLAN})
-		return created, err
-	}
-	globals, err := s.vRackNetworks(ctx, p)
-	if err != nil {
-		return created, err
-	}
-	var id string
-	r := request{method: http.MethodPost, path: p.region("network"), body: wireNewNetwork{Name: spec.Name.Value, VLAN: spec.VLAN}}
-	if i := slices.IndexFunc(globals, func(n wireVRackNetwork) bool { return spec.VLAN == cloud.Some(n.VLAN) }); i >= 0 {
-		r.path, r.body = p.project("network", "private", globals[i].ID, "region"), wireVRackPart{Region: p.regionName}
-		id, err = s.activate(ctx, p, r)
-	} else if spec.VLAN == cloud.Some[int64](0) { // which the regional route refuses
-		r.path, r.body = p.project("network", "private"), wireNewNetwork{spec.Name.Value, spec.VLAN, []string{p.regionName}}
-		id, err = s.activate(ctx, p, r)
-	} else if id, err = s.operate(ctx, p, r, "network#create"); err == nil && id == "" {
-		err = malformed(r.path)
-	}
-	created.Meta = p.meta(id)
-	created.Building = true
-	return created, err
+	return networks, err
 }
 
-// activate sends a request to the global API, and waits for the region's part of the network.
-func (s networkStore) activate(ctx context.Context, p place, r request) (id string, err error) {
-	global, err := send[wireVRackNetwork](ctx, s.Backend, r)
+// createInVRack makes the VLAN in this region alone, or adds the region to it if another has it.
+func (b *Backend) createInVRack(ctx context.Context, p place, name string, vlan int64) (id string, err error) {
+	id, err = b.activate(ctx, p, p.project("network", "private"), wireNewVRackNetwork{name, vlan, []string{p.regionName}})
+	if !cloud.Is(err, cloud.Exists) {
+		return id, err
+	}
+	existing, err := b.vRackID(ctx, p, vlan)
+	if err != nil {
+		return "", err
+	}
+	return b.activate(ctx, p, p.project("network", "private", existing, "region"), wireVRackPart{Region: p.regionName})
+}
+
+// activate posts to the global API, and waits for the region's part of the network.
+func (b *Backend) activate(ctx context.Context, p place, path string, body any) (id string, err error) {
+	global, err := send[wireVRackNetwork](ctx, b, request{method: http.MethodPost, path: path, body: body})
 	if err == nil && global.ID == "" {
-		err = malformed(r.path)
+		err = malformed(path)
 	}
 	if err != nil {
 		return "", err
 	}
-	err = s.poll(ctx, func() error {
-		latest, err := getOne[wireVRackNetwork](ctx, s.Backend, p.project("network", "private", global.ID), global.ID)
+	err = b.poll(ctx, func() error {
+		latest, err := getOne[wireVRackNetwork](ctx, b, p.project("network", "private", global.ID), global.ID)
 		if err != nil {
 			return err
 		}
-		if id = latest.part(p).OpenStackID; id == "" || latest.part(p).Status != "ACTIVE" {
-			return errUnfinished
+		part := latest.part(p)
+		switch id = part.OpenStackID; {
+		case id != "" && part.Status != "BUILDING": // the whole network's status may be another region's
+			return nil
+		case isError(latest.Status):
+			return failed(latest.Status)
 		}
-		return nil
+		return errUnfinished
 	})
 	return id, err
 }

@@ -94,12 +94,7 @@ func (s *instance[T]) newAttempt(ctx context.Context, race time.Duration) (*atte
 	if err != nil {
 		return nil, err
 	}
-	keyed, tokenless := store.(cloud.Tokenless[T])
-	if tokenless {
-		if s.known, err = keyed.WithNaturalKey(ctx, s.known); err != nil {
-			return nil, err
-		}
-	}
+	_, tokenless := store.(cloud.Tokenless)
 	a := &attempt[T]{instance: s, request: s.known, raceEnds: time.Now().Add(race), pauses: s.env.Session.Timeouts.Pauses()}
 	describable := s.kind.Has(kind.Description)
 	switch {

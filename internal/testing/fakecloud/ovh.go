@@ -1,8 +1,10 @@
 package fakecloud
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -111,6 +113,8 @@ func (c ovhCall) run(answer ovhAnswer) (any, *refusal) {
 		return nil, refuse(http.StatusNotFound, "", "This service does not exist")
 	case region != "" && c.region == nil:
 		return nil, refuse(http.StatusBadRequest, "", "Invalid region parameter")
+	case c.hasEmptyName():
+		return nil, refuse(http.StatusBadRequest, "", "name must not be empty")
 	case c.lacksFeature() != nil:
 		return nil, c.lacksFeature()
 	case region != "" && c.ovh.outages[region].Hidden && !strings.HasSuffix(c.URL.Path, region):
@@ -120,6 +124,13 @@ func (c ovhCall) run(answer ovhAnswer) (any, *refusal) {
 		return nil, notFound("object", c.PathValue("id"))
 	}
 	return answer(c)
+}
+
+// hasEmptyName reports a name that OVHcloud's provider never sends, so that nothing shows it to work.
+func (c ovhCall) hasEmptyName() bool {
+	body, _ := io.ReadAll(c.Body)
+	c.Body = io.NopCloser(bytes.NewReader(body))
+	return bytes.Contains(body, []byte(`"name":""`))
 }
 
 type rawJSON string

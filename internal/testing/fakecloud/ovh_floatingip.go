@@ -22,11 +22,18 @@ func (f ovhFace) floatingIPRoutes() {
 		return c.showFloatingIP(ip), nil
 	})
 	f.handle("DELETE R/floatingip/{id}", func(c ovhCall) (any, *refusal) {
-		if c.ovh.quirks.Lingering == 0 {
-			return nil, floatingIPs.delete(c.region, c.who, c.PathValue("id"))
+		ip, err := floatingIPs.find(c.region, c.who, c.PathValue("id"))
+		_, lingers := c.ovh.countdowns[c.PathValue("id")]
+		switch {
+		case err != nil || lingers:
+			return nil, err
+		case ip.PortID != "": // it takes a second DELETE
+			return detachFloatingIP(c)
+		case c.ovh.quirks.Lingering == 0:
+			return nil, floatingIPs.delete(c.region, c.who, ip.ID)
 		}
-		c.ovh.countdowns[c.PathValue("id")] = c.ovh.quirks.Lingering
-		return detachFloatingIP(c)
+		c.ovh.countdowns[ip.ID] = c.ovh.quirks.Lingering
+		return nil, nil
 	})
 	f.handle("POST R/floatingip/{id}/detach", detachFloatingIP)
 }

@@ -53,6 +53,9 @@ func (c ovhCall) showGateway(x *router) attributes {
 		"id": x.ID, "name": x.Name, "model": c.model(x), "region": c.region.name, "status": c.status("active", "error"), "type": "private",
 		"interfaces": c.showInterfaces(x), "externalInformation": nil,
 	}
+	if len(c.showInterfaces(x)) == 0 {
+		delete(shown, "interfaces")
+	}
 	if x.Gateway != nil {
 		shown["type"], shown["externalInformation"] = "public", attributes{
 			"networkId": x.Gateway.NetworkID, "snatEnabled": x.Gateway.SNAT,
@@ -112,17 +115,11 @@ func (f ovhFace) gatewayRoutes() {
 		return c.reshaped(c.shape(x, true, c.model(x), attributes{}))
 	}))
 	f.handle("DELETE R/gateway/{id}", onGateway(func(c ovhCall, x *router) (any, *refusal) {
+		// Unlike Neutron, OVHcloud detaches whatever is still attached.
+		c.region.ports.drop(func(p *port) bool { return p.DeviceID == x.ID })
 		return c.operate("gateway#delete", x.ID), routers.delete(c.region, c.who, x.ID)
 	}))
 	f.handle("GET R/gateway/{id}/interface", onGateway(func(c ovhCall, x *router) (any, *refusal) { return c.showInterfaces(x), nil }))
-	f.handle("GET R/gateway/{id}/interface/{interface}", onGateway(func(c ovhCall, x *router) (any, *refusal) {
-		for _, shown := range c.showInterfaces(x) {
-			if shown["id"] == c.PathValue("interface") {
-				return shown, nil
-			}
-		}
-		return nil, notFound("interface", c.PathValue("interface"))
-	}))
 	f.handle("POST R/gateway/{id}/interface", onGateway(func(c ovhCall, x *router) (any, *refusal) {
 		subnetID := decodeBody[attributes](c.Request).text("subnetId")
 		p, err := c.region.attach(c.who, x, subnetID, "")

@@ -15,7 +15,7 @@ func iamAction(r *http.Request) string {
 	if !inProject {
 		return ""
 	}
-	words := slices.DeleteFunc(strings.Split(path, "/"), func(word string) bool { return word == "" || word[0] == '{' })
+	words := slices.DeleteFunc(strings.Split(path, "/"), func(word string) bool { return word == "" || word[0] == '{' || word == "compute" })
 	if !strings.HasSuffix(path, "/expose") && !strings.HasSuffix(path, "/detach") {
 		words = append(words, map[string]string{http.MethodGet: "get", http.MethodPost: "create", http.MethodPut: "edit", http.MethodDelete: "delete"}[r.Method])
 	}

@@ -1,7 +1,9 @@
 package fakecloud
 
 import (
+	"maps"
 	"net/http"
+	"reflect"
 )
 
 func (c ovhCall) showNetwork(n *network) attributes {
@@ -61,7 +63,14 @@ func (f ovhFace) networkRoutes() {
 		} else if chosen && len(c.vRack()[int(vlan)]) > 0 {
 			return nil, vlanTaken(int(vlan))
 		}
+		first, _ := given["subnet"].(map[string]any)
+		if first == nil { // optional in the schema, but OVHcloud's provider always sends it
+			return nil, refuse(http.StatusBadRequest, "", "subnet is required")
+		}
 		n, err := c.createNetwork(c.region, given)
+		if err == nil {
+			_, err = c.createSubnet(n.ID, first)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +88,9 @@ func (f ovhFace) networkRoutes() {
 		_, err := networks.find(c.region, c.who, c.PathValue("network"))
 		return each(c.region.subnetsOf(c.PathValue("network")), showSubnet), err
 	})
-	f.handle("POST R/network/{network}/subnet", createOVHSubnet)
+	f.handle("POST R/network/{network}/subnet", func(c ovhCall) (any, *refusal) {
+		return c.createSubnet(c.PathValue("network"), decodeBody[attributes](c.Request))
+	})
 	f.handle("GET R/network/{network}/subnet/{id}", func(c ovhCall) (any, *refusal) {
 		s, err := subnets.find(c.region, c.who, c.PathValue("id"))
 		if err != nil || s.NetworkID != c.PathValue("network") {
@@ -90,13 +101,14 @@ func (f ovhFace) networkRoutes() {
 	f.handle("DELETE R/network/{network}/subnet/{id}", func(c ovhCall) (any, *refusal) { return nil, subnets.delete(c.region, c.who, c.PathValue("id")) })
 }
 
-func createOVHSubnet(c ovhCall) (any, *refusal) {
-	given := decodeBody[attributes](c.Request)
+func (c ovhCall) createSubnet(networkID string, given attributes) (any, *refusal) {
+	// OVHcloud's provider sends [] for a list that is not configured.
+	maps.DeleteFunc(given, func(_ string, value any) bool { return reflect.DeepEqual(value, []any{}) })
 	body := renamed(given, map[string]string{
 		"name": "name", "cidr": "cidr", "ipVersion": "ip_version", "enableDhcp": "enable_dhcp", "gatewayIp": "gateway_ip",
 		"allocationPools": "allocation_pools", "dnsNameServers": "dns_nameservers", "hostRoutes": "host_routes", // nextHop decodes as nexthop
 	})
-	if body["network_id"] = c.PathValue("network"); given["enableGatewayIp"] == false {
+	if body["network_id"] = networkID; given["enableGatewayIp"] == false {
 		body["gateway_ip"] = nil
 	}
 	if !body.has("dns_nameservers") {

@@ -71,6 +71,12 @@ func (f ovhFace) securityGroupRoutes() {
 			return attributes{"rules": c.v2Rules(g, false), "defaultRules": c.v2Rules(g, true)}
 		},
 		drifted: func(c ovhCall, g *group) bool { return !reflect.DeepEqual(c.targetRules(g), c.v2Rules(g, false)) },
+		// OVHcloud's schema says that a group's use does not block its deletion.
+		release: func(c ovhCall, g *group) {
+			for _, p := range c.region.ports {
+				p.Groups = slices.DeleteFunc(p.Groups, func(id string) bool { return id == g.ID })
+			}
+		},
 		create: func(c ovhCall, spec attributes) (*group, *refusal) {
 			c.region.defaultGroup(c.who.project)
 			g, err := groups.create(c.region, c.who, labelled(spec))
@@ -80,6 +86,18 @@ func (f ovhFace) securityGroupRoutes() {
 			return updateV2Group(c, g, spec)
 		},
 	}.serve(f)
+	f.handle("GET V/compute/instance", func(c ovhCall) (any, *refusal) {
+		instances := []attributes{}
+		for _, r := range c.regions {
+			for _, p := range r.ports.where(func(p *port) bool {
+				return p.ProjectID == c.who.project && strings.HasPrefix(p.DeviceOwner, "compute:")
+			}) {
+				groups := each(p.Groups, func(id string) v2Ref { return v2Ref{id} })
+				instances = append(instances, attributes{"id": p.DeviceID, "currentState": attributes{"securityGroups": groups}})
+			}
+		}
+		return instances, nil
+	})
 }
 
 // updateV2Group deletes the rules that the target leaves out, whoever added them.

@@ -60,6 +60,9 @@ func (q Quirks) prune(value any) {
 		}
 	case map[string]any:
 		for name, member := range value {
+			if name == "targetSpec" { // the one part that has required members
+				continue
+			}
 			list, isList := member.([]any)
 			empty := isList && len(list) == 0 || slices.Contains([]any{nil, false, 0.0, ""}, member)
 			if q.prune(member); slices.Contains(q.Omit, name) || q.OmitEmpty && empty {

@@ -26,6 +26,8 @@ type v2Kind[V any] struct {
 	drifted func(c ovhCall, row *V) bool
 	create  func(c ovhCall, spec attributes) (*V, *refusal)
 	update  func(c ovhCall, row *V, spec attributes) (*V, *refusal)
+	// release frees a row of what would make Neutron refuse its delete.
+	release func(c ovhCall, row *V)
 	listed  func(c ovhCall, row *V) bool
 }
 
@@ -120,6 +122,9 @@ func (k v2Kind[V]) serve(f ovhFace) {
 		return shown, nil
 	}))
 	f.handle("DELETE V/"+k.path+"/{id}", k.on(func(c ovhCall, row *V) (any, *refusal) {
+		if k.release != nil {
+			k.release(c, row)
+		}
 		return k.show(c, row), k.table.delete(c.region, c.who, baseOf(row).ID)
 	}))
 	f.handle("PUT V/"+k.path+"/{id}", k.on(func(c ovhCall, row *V) (any, *refusal) {

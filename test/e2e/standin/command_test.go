@@ -11,6 +11,7 @@ import (
 
 func TestCommandsThroughOVHsAPI(t *testing.T) {
 	c := newOVH(t)
+	c.Fake.SetLocalZone(WAW)
 	w := c.Workspace(`provider "holdfast" { name_prefix = "p-" }` + In(CommonSite, GRA, SBG))
 	w.Apply().OK()
 	ids := w.IDs()

@@ -108,10 +108,9 @@ func TestWhatTheAPICannotDoIsRefusedAtPlan(t *testing.T) {
 		}
 	}
 	w.Write("more.tf", `resource "holdfast_port" "p" { network_id = holdfast_network.n.id }
-		resource "holdfast_security_group" "g" {}
 		resource "terraform_data" "port" {}
 		resource "holdfast_floating_ip" "f" { port_id = terraform_data.port.id }
 		data "holdfast_networks" "n" { filter = { not_tags = ["a"] } }`)
-	w.Plan().Fails("has no ports", "has no security groups", "cannot set port_id", "shows no tags", "create an OpenStack user")
+	w.Plan().Fails("has no ports", "cannot set port_id", "shows no tags", "create an OpenStack user")
 	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
 }

@@ -1,0 +1,88 @@
+package ovh_test
+
+import (
+	"net/http"
+	"terraform-provider-holdfast/internal/testing/fakecloud"
+	"terraform-provider-holdfast/internal/testing/faultproxy"
+	"terraform-provider-holdfast/internal/testing/inprocess"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+	"testing"
+	"time"
+)
+
+func TestALaggingReplicaLosesAndDuplicatesNothing(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		c.Lag(GRA, 10*time.Second, faultproxy.Always)
+		c.Add(faultproxy.Rule{Pattern: "^POST", Fault: faultproxy.AfterCommit(faultproxy.Answer(http.StatusServiceUnavailable, "<h1>Unavailable</h1>"))})
+		w := c.Workspace(In(CommonSite, GRA))
+		w.Apply().OK()
+		ids := w.IDs()
+		w.Apply().OK().DoesNothing()
+		Equal(t, "IDs", w.IDs(), ids)
+		Equal(t, "objects", c.Hand(GRA).Census(), siteCensus)
+		w.Destroy().OK()
+		Equal(t, "objects left", c.Hand(GRA).Census(), nil)
+	})
+}
+
+func TestABadBackEndLosesNothing(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(In(CommonSite, GRA))
+		w.Converge()
+		ids := w.IDs()
+		time.Sleep(time.Hour)
+		for _, n := range []int{2, 3, 5} {
+			for _, balancer := range []faultproxy.Balancer{faultproxy.InTurn(n), faultproxy.Randomly(n, 1), faultproxy.ByPathHash(n, 1), faultproxy.ByPathHash(n, 2)} {
+				c.BadBackEnd(GRA, SBG, balancer)
+				w.Apply("-refresh-only").OK()
+				c.Heal()
+				Equal(t, "IDs", w.IDs(), ids)
+			}
+		}
+		w.Plan().Clean()
+	})
+}
+
+func TestADeleteTakesNothingOfOthersAlong(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		hand := c.Hand(GRA)
+		w := c.Workspace(`resource "holdfast_network" "n" {}
+			resource "holdfast_security_group" "g" {}`)
+		w.Converge()
+		subnet := hand.Create("subnets", `"network_id": %q, "cidr": "10.0.0.0/24", "ip_version": 4`, w.IDs()["holdfast_network.n"]).ID()
+		rule := hand.Create("security-group-rules", `"security_group_id": %q, "direction": "ingress", "remote_group_id": %q`,
+			hand.Create("security-groups", `"name": "theirs"`).ID(), w.IDs()[group]).ID()
+		for _, omit := range [][]string{nil, {"subnetIds"}} {
+			c.Fake.SetQuirks(fakecloud.Quirks{Omit: omit})
+			w.Destroy().Fails("would delete other objects", subnet, rule)
+		}
+		Equal(t, "DELETEs", Sent(c.Drain(), http.MethodDelete, ""), nil)
+	})
+}
+
+func TestASubnetInTheWrongRegionIsToldWhereItsNetworkIs(t *testing.T) {
+	inprocess.OVH(t, func(_ *testing.T, c *inprocess.Cloud) {
+		c.Workspace(`resource "holdfast_subnet" "s" {
+			  network_id = %q
+			  cidr       = "10.0.0.0/24"
+			}`, c.Hand(SBG).Create("networks", `"name": "n"`).ID()).Apply().Fails("its network is in region SBG7")
+	})
+}
+
+func TestRetryAfterIsObeyed(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(`resource "holdfast_network" "n" {}`)
+		for _, run := range [][]string{nil, {"-destroy"}} {
+			var times []time.Time
+			c.Add(faultproxy.Rule{Pattern: "^(POST|DELETE)", Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
+				if times = append(times, time.Now()); turn == 1 {
+					return faultproxy.Answer(http.StatusTooManyRequests, `{"message": "Slow down"}`, "Retry-After", "20")
+				}
+				return nil
+			})})
+			w.Apply(run...).OK()
+			Equal(t, "writes", c.Heal(), 2)
+			Equal(t, "a pause of 20 s", times[1].Sub(times[0]) >= 20*time.Second, true)
+		}
+	})
+}
