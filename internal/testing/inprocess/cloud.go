@@ -7,11 +7,17 @@
 package inprocess
 
 import (
+	"context"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/engine/kind"
+	"terraform-provider-holdfast/internal/provider"
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/testbed"
 )
@@ -83,4 +89,19 @@ func (c *Cloud) Run(t *testing.T, name string, part Story) {
 		t.Parallel()
 		part(t, On(t, c.ForkInMemory(t)))
 	})
+}
+
+// Connect is a provider's session with an empty block, for the tests of the engine's packages.
+func (c *Cloud) Connect() *kind.Env {
+	c.t.Helper()
+	env, err := c.provider(c.t.Context(), nil).Connect(field.Values{})
+	testbed.Must(c.t, err)
+	return env
+}
+
+// provider reaches this cloud alone, for as long as alive lasts.
+func (c *Cloud) provider(alive context.Context, variables []string) *provider.Provider {
+	// The testbed shortens the waits for tests on the real clock. On the simulated one they are the users' own.
+	environ := slices.DeleteFunc(c.Environ(), func(variable string) bool { return c.Fake != nil && strings.HasPrefix(variable, "HOLDFAST_") })
+	return &provider.Provider{Version: "0.0.1-test", Environ: append(environ, variables...), Network: network{c.Proxy, alive}}
 }

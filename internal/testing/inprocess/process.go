@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -28,10 +27,7 @@ func serve(p *provider.Provider) tfprotov6.ProviderServer { return providerserve
 
 func (r *run) start() *process {
 	ctx, exit := context.WithCancel(context.Background())
-	// The testbed shortens the waits for tests on the real clock. On the simulated one they are the users' own.
-	environ := slices.DeleteFunc(r.Cloud.Environ(), func(variable string) bool { return r.Cloud.Fake != nil && strings.HasPrefix(variable, "HOLDFAST_") })
-	environ = slices.Concat(environ, []string{"TF_DATA_DIR=" + r.dataDir}, r.Env)
-	p := &provider.Provider{Version: "0.0.1-test", Environ: environ, Network: network{r.Cloud.Proxy, ctx}}
+	p := r.Cloud.provider(ctx, append([]string{"TF_DATA_DIR=" + r.dataDir}, r.Env...))
 	server := serve(p)
 	if r.quick {
 		server = &direct{ProviderServer: server, provider: p}
