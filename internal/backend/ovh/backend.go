@@ -40,10 +40,11 @@ type Backend struct {
 
 	groupTurns     memo.Table[string, *semaphore.Weighted]
 	globalThrottle retry.Throttle
-	// localZones and networks are by region, silent by path and deleted by UUID.
+	// localZones and networks are by region, silent by path, deleted by UUID and attached by an interface's key.
 	localZones notes[bool]
 	networks   notes[[]wireNetwork]
 	silent     notes[silence]
+	attached   notes[bool]
 	deleted    notes[bool]
 }
 

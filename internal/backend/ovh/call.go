@@ -102,7 +102,7 @@ func (b *Backend) remove(ctx context.Context, region string, path ...string) err
 	return err
 }
 
-// noteDeleted records a DELETE that OVHcloud has accepted. A denial after it needs no listing of all regions.
+// noteDeleted records a DELETE that OVHcloud has accepted.
 func (b *Backend) noteDeleted(id string, err error) error {
 	if err == nil {
 		b.deleted.set(id, true)

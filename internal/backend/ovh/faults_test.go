@@ -31,13 +31,15 @@ func TestABadBackEndLosesNothing(t *testing.T) {
 		w.Converge()
 		ids := w.IDs()
 		time.Sleep(time.Hour)
-		for _, n := range []int{2, 3, 5} {
-			for _, balancer := range []faultproxy.Balancer{faultproxy.InTurn(n), faultproxy.Randomly(n, 1), faultproxy.ByPathHash(n, 1), faultproxy.ByPathHash(n, 2)} {
-				c.BadBackEnd(GRA, SBG, balancer)
-				w.Apply("-refresh-only").OK()
-				c.Heal()
-				Equal(t, "IDs", w.IDs(), ids)
-			}
+		routes := "/1.0/cloud/project/" + c.ProjectID + "/region/GRA11/"
+		for _, balancer := range []faultproxy.Balancer{
+			faultproxy.InTurn(2), faultproxy.Randomly(2, 1), faultproxy.Randomly(5, 1), faultproxy.ByPathHash(3, 1),
+			faultproxy.ByPrefix(routes + "gateway"), faultproxy.ByPrefix(routes + "floatingip"), faultproxy.ByPrefix(routes + "network/"),
+		} {
+			c.BadBackEnd(GRA, SBG, balancer)
+			w.Apply("-refresh-only").OK()
+			Equal(t, "the bad back end was in use", c.Heal() > 0, true)
+			Equal(t, "IDs", w.IDs(), ids)
 		}
 		w.Plan().Clean()
 	})
@@ -84,5 +86,19 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 			Equal(t, "writes", c.Heal(), 2)
 			Equal(t, "a pause of 20 s", times[1].Sub(times[0]) >= 20*time.Second, true)
 		}
+	})
+}
+
+func TestAnInterfaceHandedToAnotherAddressIsNotDeletedAgain(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(In(CommonSite, GRA))
+		w.Converge()
+		// The read that awaits the delete arrives only after the new address has attached the subnet.
+		c.Add(faultproxy.Rule{Pattern: "^DELETE", Times: 1, Fault: faultproxy.After(func() {
+			c.Add(faultproxy.Rule{Pattern: "^GET .*/gateway/", Times: 1, Fault: faultproxy.Delay(10 * time.Second)})
+		})})
+		c.Drain()
+		w.Edit(`"holdfast_router_interface" "GRA11"`, `"holdfast_router_interface" "renamed"`).Converge()
+		Equal(t, "DELETEs", len(Sent(c.Drain(), http.MethodDelete, "")), 1)
 	})
 }

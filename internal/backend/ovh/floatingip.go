@@ -50,7 +50,8 @@ func (s floatingIPStore) Get(ctx context.Context, known cloud.FloatingIP) (cloud
 	}
 	body, err := getOne[wireFloatingIP](ctx, s.Backend, p.region("floatingip", known.ID), known.ID)
 	if err != nil {
-		return confirmed(ctx, s, known, err)
+		listed, err := confirmed(ctx, s, known, err)
+		return listed, denying(err, cloud.KindFloatingIP, known.ID)
 	}
 	if err := built(known.Meta, body.Status); err != nil {
 		return known, err

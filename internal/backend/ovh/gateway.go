@@ -50,6 +50,11 @@ func (w wireGateway) object(p place) cloud.Router {
 	return r
 }
 
+// regionsGateways is the one listing of v2 that can be kept to a region.
+func (p place) regionsGateways() string {
+	return p.v2("gateway") + "?region=" + url.QueryEscape(p.regionName)
+}
+
 // read is a gateway, with a 404 confirmed by every page of the listing.
 func (s gatewayStore) read(ctx context.Context, region, id string) (place, wireGateway, error) {
 	p, err := s.place(ctx, region)
@@ -60,7 +65,7 @@ func (s gatewayStore) read(ctx context.Context, region, id string) (place, wireG
 	if err != nil {
 		gateway, err = confirmedBy(err, func() ([]wireGateway, error) { return s.readAll(ctx, p) }, func(other wireGateway) bool { return other.ID == id })
 	}
-	return p, gateway, err
+	return p, gateway, denying(err, cloud.KindRouter, id)
 }
 
 func (s gatewayStore) readAll(ctx context.Context, p place) ([]wireGateway, error) {
@@ -98,7 +103,7 @@ func (s gatewayStore) List(ctx context.Context, region string, query cloud.Query
 	if err != nil {
 		return nil, err
 	}
-	return described(ctx, s.Backend, p.v2("gateway")+"?region="+url.QueryEscape(p.regionName), query, func() ([]cloud.Router, error) {
+	return described(ctx, s.Backend, p.regionsGateways(), query, func() ([]cloud.Router, error) {
 		gateways, err := s.readAll(ctx, p)
 		return cloud.Each(gateways, func(gateway wireGateway) cloud.Router { return gateway.object(p) }), err
 	})

@@ -77,7 +77,7 @@ func (s interfaceStore) Get(ctx context.Context, known cloud.Interface) (cloud.I
 	}
 	if found, err := s.of(ctx, p, gateway, func(body wireInterface) bool { return body.subnet() == known.SubnetID }); err != nil {
 		return known, err
-	} else if len(found) > 0 {
+	} else if len(found) > 0 && !s.handedOver(known) {
 		return found[0], nil
 	}
 	// A region in trouble might show a gateway without its ports.
@@ -85,6 +85,13 @@ func (s interfaceStore) Get(ctx context.Context, known cloud.Interface) (cloud.I
 		return known, err
 	}
 	return known, cloud.Fail(cloud.Detached, "the subnet is detached", "Gateway %s has no interface on it.", known.RouterID)
+}
+
+// handedOver reports that this process has deleted the interface and then attached its subnet anew, so that
+// the one on the gateway now is another resource's.
+func (s interfaceStore) handedOver(known cloud.Interface) bool {
+	attached, _ := s.gateways.attached.get(known.Key())
+	return attached && s.gateways.hasDeleted(known.ID)
 }
 
 // List implements [cloud.Store].
@@ -110,6 +117,7 @@ func (s interfaceStore) Create(ctx context.Context, spec cloud.Interface) (cloud
 	if err != nil {
 		return cloud.Interface{}, err
 	}
+	s.gateways.attached.set(spec.Key(), true)
 	r := request{method: http.MethodPost, path: p.region("gateway", spec.RouterID, "interface"), body: wireInterface{SubnetID: spec.SubnetID}}
 	body, err := send[wireInterface](ctx, s.gateways.Backend, r)
 	if err == nil && body.ID == "" {
@@ -130,7 +138,7 @@ func (s interfaceStore) Delete(ctx context.Context, known cloud.Interface) error
 	if err != nil {
 		return err
 	}
-	return s.gateways.remove(ctx, known.Region, "gateway", known.RouterID, "interface", current.ID)
+	return s.gateways.noteDeleted(known.ID, s.gateways.remove(ctx, known.Region, "gateway", known.RouterID, "interface", current.ID))
 }
 
 // CanCreate implements [cloud.Limited].

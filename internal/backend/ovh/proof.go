@@ -1,7 +1,6 @@
 package ovh
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -102,28 +101,4 @@ func (b *Backend) seeGroup(ctx context.Context, meta cloud.Meta) error {
 		return err
 	}
 	return cloud.Fail(cloud.NotReady, "OVHcloud's API v2 does not tell", "%s", err).For(cloud.ReasonMissingExtension)
-}
-
-// confirmedBy lets a 404 stand only if a second source lacks the object too. A new one is denied at random.
-func confirmedBy[V any](denial error, list func() ([]V, error), isDenied func(V) bool) (none V, _ error) {
-	if !cloud.Is(denial, cloud.NotFound) {
-		return none, denial
-	}
-	listed, err := list()
-	if i := slices.IndexFunc(listed, isDenied); err == nil && i >= 0 {
-		return listed[i], nil
-	}
-	return none, cmp.Or(err, denial)
-}
-
-// confirmed is confirmedBy the store's own listing.
-func confirmed[T cloud.Object](ctx context.Context, store cloud.Store[T], known T, denial error) (T, error) {
-	return confirmedBy(denial, func() ([]T, error) {
-		return store.List(ctx, known.Base().Region, cloud.Query{Parent: known.Parent().ID})
-	}, func(other T) bool { return other.Key() == known.Key() })
-}
-
-// disagreement is evidence about one object, and not against its region.
-func disagreement(where string) error {
-	return cloud.Fail(cloud.NotReady, "OVHcloud's answers disagree", "The region denies the object, but %s still lists it.", where)
 }
