@@ -1,5 +1,6 @@
 // Holdfast is an OpenTofu and Terraform provider for OpenStack and OVHcloud networking.
 // Started by one of those CLIs it serves the plugin; started by a person it is the holdfast command.
+// With -debug it serves the plugin under a debugger, and prints the TF_REATTACH_PROVIDERS that leads the CLI to it.
 package main
 
 import (
@@ -7,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"terraform-provider-holdfast/internal/cli"
 	"terraform-provider-holdfast/internal/provider"
@@ -17,12 +19,15 @@ var version = "dev"
 
 func main() {
 	holdfast := provider.New(version)
-	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" { // which a CLI sets for its plugins
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	args := cli.Arguments(os.Args[0], os.Args[1:])
+	startedByCLI := os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != ""
+	forDebugger := len(args) == 1 && (args[0] == "-debug" || args[0] == "--debug")
+	if !startedByCLI && !forDebugger {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-		os.Exit(cli.Run(ctx, holdfast, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(cli.Run(ctx, holdfast, args, os.Stdin, os.Stdout, os.Stderr))
 	}
-	if err := holdfast.Serve(false); err != nil {
+	if err := holdfast.Serve(forDebugger); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -3,7 +3,8 @@
 #
 #   install.sh [BINARY]    by default the one beside this script, as in a release archive
 #
-# BINDIR (default ~/.local/bin) is where the command goes.
+# BINDIR (default ~/.local/bin) is where the command goes, with the links holdfast-tofu and holdfast-terraform,
+# which run those CLIs under `holdfast guard`.
 set -euo pipefail
 
 binary=${1:-$(echo "$(dirname "$0")"/terraform-provider-holdfast_v*)}
@@ -20,6 +21,9 @@ for registry in registry.opentofu.org registry.terraform.io; do
 done
 mkdir -p "$bindir"
 install -m 755 "$binary" "$bindir/holdfast"
+for cli in tofu terraform; do
+  ln -sfn holdfast "$bindir/holdfast-$cli"
+done
 
-echo "Installed holdfast/holdfast $version in ~/.terraform.d/plugins, and the holdfast command in $bindir."
+echo "Installed holdfast/holdfast $version in ~/.terraform.d/plugins, and holdfast, holdfast-tofu and holdfast-terraform in $bindir."
 [[ :$PATH: == *:$bindir:* ]] || echo "Add $bindir to your PATH to run it."

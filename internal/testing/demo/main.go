@@ -1,13 +1,13 @@
-// Command demo tells the lost-subnet story with the real CLI on the fake cloud. It needs no account, and
-// fails if any step ends otherwise than it says.
+// Command demo tells the lost-subnet story with the real CLI on the fake cloud, and then shows the guard. It
+// needs no account, and fails if any step ends otherwise than it says.
 package main
 
 import (
-	"context"
+	"cmp"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -20,21 +20,15 @@ var regions = []string{"GRA11", "SBG7", "WAW1"}
 func main() {
 	cli := flag.String("cli", "tofu", "the tofu or terraform to run")
 	provider := flag.String("provider", "", "the folder with the provider's binary")
+	peers := flag.String("peers", "", "the folder with the OpenStack provider's binary, to show the guard with that too")
 	flag.Parse()
-	if err := run(*cli, *provider); err != nil {
+	if err := run(*cli, *provider, *peers); err != nil {
 		fmt.Fprintln(os.Stderr, "The demo failed:", err)
 		os.Exit(1)
 	}
 }
 
-// stage is a scratch folder and a cloud. After a step has failed, the rest do nothing.
-type stage struct {
-	cli, dir string
-	env      []string
-	err      error
-}
-
-func run(cli, provider string) error {
+func run(cli, provider, peers string) error {
 	fake := fakecloud.New(fakecloud.Options{Regions: regions, OVH: true})
 	proxy, err := faultproxy.Listen(faultproxy.Fronting(fake, regions))
 	if err != nil {
@@ -46,10 +40,6 @@ func run(cli, provider string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	example, err := os.ReadFile("examples/stories/vrack/main.tf")
-	if err != nil {
-		return err
-	}
 	project := fake.ProjectID("demo")
 	s := &stage{cli: cli, dir: dir, env: []string{
 		"HOME=" + dir, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_CLI_CONFIG_FILE=" + filepath.Join(dir, "cli.tfrc"),
@@ -57,7 +47,29 @@ func run(cli, provider string) error {
 		"OVH_APPLICATION_SECRET=" + fakecloud.ApplicationSecret, "OVH_CONSUMER_KEY=" + fakecloud.ConsumerKey,
 	}}
 	provider, s.err = filepath.Abs(provider)
-	s.write("cli.tfrc", fmt.Sprintf("provider_installation {\n dev_overrides { \"holdfast/holdfast\" = %q }\n}\n", provider))
+	s.holdfast = filepath.Join(provider, "terraform-provider-holdfast")
+	overrides := fmt.Sprintf("%q = %q\n", "holdfast/holdfast", provider)
+	if peers != "" {
+		overrides += fmt.Sprintf("%q = %q\n", "hashicorp/openstack", peers)
+	}
+	s.write("cli.tfrc", "provider_installation {\n dev_overrides {\n"+overrides+"}\n}\n")
+
+	lostSubnet(s, fake, project)
+	if peers == "" {
+		guardedLookup(s, fake)
+		s.tell("The guard does the same for the official providers' resources. `make demo-guard` builds the OpenStack provider and shows it.")
+	} else {
+		s.env = append(s.env, "HOLDFAST_API=ovh", "OS_AUTH_URL="+proxy.URL+"/v3", "OS_USERNAME=demo", "OS_PASSWORD="+fakecloud.Password, "OS_PROJECT_ID="+project)
+		guardedPeer(s, proxy)
+	}
+	return s.err
+}
+
+var vanished = fakecloud.Outage{Unlisted: true, Hidden: true, OutOfVRack: true}
+
+func lostSubnet(s *stage, fake *fakecloud.Cloud, project string) {
+	example, err := os.ReadFile("examples/stories/vrack/main.tf")
+	s.err = cmp.Or(s.err, err)
 	s.write("main.tf", string(example)+`output "subnets" { value = join(" ", values(holdfast_subnet.backbone)[*].id) }`+"\n")
 
 	s.tell("1. One vRack network with a subnet in each of three regions, on a stand-in for OVHcloud.")
@@ -73,7 +85,7 @@ func run(cli, provider string) error {
 	s.show("No changes.", "plan")
 
 	s.tell("3. GRA11 vanishes: it is in no list, and all its objects answer 404. The state holds.")
-	fake.SetOutage("GRA11", fakecloud.Outage{Unlisted: true, Hidden: true, OutOfVRack: true})
+	fake.SetOutage("GRA11", vanished)
 	s.show("Region GRA11 is unverified", "plan")
 
 	s.tell("4. A change in SBG7 applies all the same.")
@@ -83,51 +95,34 @@ func run(cli, provider string) error {
 	s.tell("5. GRA11 returns. Nothing was lost, and nothing is created twice.")
 	fake.SetOutage("GRA11", fakecloud.Outage{})
 	s.show("No changes.", "plan", "-detailed-exitcode")
-	return s.err
 }
 
-func (s *stage) tell(text string) {
-	if s.err == nil {
-		fmt.Printf("\n%s\n", text)
-	}
+func guardedLookup(s *stage, fake *fakecloud.Cloud) {
+	s.tell("6. Real configurations have data sources too. One in a dead region fails the plan for every region.")
+	s.write("lookup.tf", "data \"holdfast_network\" \"public\" {\n region = \"GRA11\"\n filter = { name = \"Ext-Net\" }\n}\n")
+	s.quietly("apply", "-auto-approve")
+	fake.SetOutage("GRA11", vanished)
+	s.showFailure("plan")
+
+	s.tell("7. Under the guard it keeps its last result, and the plan goes through.")
+	s.showGuarded("1 data source", "plan", "-detailed-exitcode")
 }
 
-func (s *stage) write(name, content string) {
-	if s.err == nil {
-		s.err = os.WriteFile(filepath.Join(s.dir, name), []byte(content), 0o600)
-	}
-}
+func guardedPeer(s *stage, proxy *faultproxy.Proxy) {
+	s.tell("6. A server of the official OpenStack provider joins in GRA11. Then a proxy in front of Nova answers 404.")
+	s.write("server.tf", `resource "openstack_compute_instance_v2" "db" {
+	  region      = "GRA11"
+	  name        = "db"
+	  image_name  = "cirros"
+	  flavor_name = "small"
+	  network { uuid = holdfast_subnet.backbone["GRA11"].network_id }
+	}`)
+	s.show("1 added", "apply", "-auto-approve")
+	proxy.Add(faultproxy.Rule{Service: fakecloud.Nova, Fault: faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")})
 
-func (s *stage) quietly(args ...string) string {
-	if s.err != nil {
-		return ""
-	}
-	command := exec.CommandContext(context.Background(), s.cli, args...)
-	command.Dir, command.Env = s.dir, append([]string{"TF_CLI_ARGS=-no-color"}, s.env...)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		s.err = fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output)
-	}
-	return string(output)
-}
+	s.tell("7. That provider forgets the server, and plans a second one.")
+	s.show("1 to add", "plan")
 
-// show prints the outcome of a command, and any warning of ours in full.
-func (s *stage) show(expected string, args ...string) {
-	output := s.quietly(args...)
-	if s.err == nil && !strings.Contains(output, expected) {
-		s.err = fmt.Errorf("%s did not say %q:\n%s", args[0], expected, output)
-	}
-	if s.err != nil {
-		return
-	}
-	fmt.Printf("\n   $ %s %s\n", filepath.Base(s.cli), strings.Join(args, " "))
-	inWarning := false
-	for line := range strings.Lines(output) {
-		if outcome := strings.HasPrefix(line, "No changes.") || strings.HasPrefix(line, "Apply complete") || strings.HasPrefix(line, "Import successful"); outcome {
-			inWarning = false
-			fmt.Print("   ", line)
-		} else if inWarning = inWarning || args[0] == "plan" && strings.HasPrefix(line, "Warning: Region"); inWarning {
-			fmt.Print("   ", line)
-		}
-	}
+	s.tell("8. Under the guard the server stays in the state.")
+	s.showGuarded("GRA11, compute: 1 resource", "plan", "-detailed-exitcode")
 }

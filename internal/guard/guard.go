@@ -1,0 +1,58 @@
+// Package guard runs tofu or terraform with a relay in front of the OpenStack provider, the OVH provider and
+// Holdfast, so that an outage takes nothing out of the state and blocks no other region.
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"terraform-provider-holdfast/internal/guard/hold"
+	"terraform-provider-holdfast/internal/guard/launch"
+	"terraform-provider-holdfast/internal/guard/stored"
+	"terraform-provider-holdfast/internal/peer"
+	"terraform-provider-holdfast/internal/provider"
+)
+
+// reattach is the variable from which the CLI takes providers that are running already.
+const reattach = "TF_REATTACH_PROVIDERS"
+
+var guardedTypes = []string{peer.OpenStack, peer.OVH, stored.Holdfast}
+
+// Run runs the CLI on this process's terminal, and gives its exit status. The guard's own words go to errs.
+func Run(holdfast *provider.Provider, program string, args []string, errs io.Writer) (int, error) {
+	if runtime.GOOS == "windows" {
+		return 0, errors.New("the guard does not run on Windows. Use it under WSL, or run the CLI without it")
+	}
+	cli, err := launch.Parse(program, args)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := os.Stat(cli.Dir); err != nil || !cli.TouchesObjects() { // the CLI reports a wrong -chdir
+		return cli.Run()
+	}
+	if cli.MayRunRemotely() {
+		fmt.Fprintln(errs, "holdfast guard: this back end can run plans on its own machines, and there they run unguarded.")
+	}
+	// An interrupt must not end the guard's work: the CLI goes on to finish its writes, and they need proof.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	run := hold.NewRun(holdfast, cli.StateWritten(), func() ([]byte, error) { return cli.PullState(ctx) })
+	relays, err := startRelays(ctx, cli, run, errs)
+	if err != nil {
+		return 0, err
+	}
+	defer func() {
+		relays.close(errs)
+		fmt.Fprint(errs, run.Summary())
+	}()
+	attachments, err := json.Marshal(relays.attachments)
+	if err != nil {
+		return 0, err
+	}
+	return cli.Run(reattach + "=" + string(attachments))
+}

@@ -1,0 +1,241 @@
+package guard
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+
+	"terraform-provider-holdfast/internal/testing/fakecloud"
+	"terraform-provider-holdfast/internal/testing/faultproxy"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+// theirSite is written for the OpenStack provider alone.
+const theirSite = `
+data "openstack_networking_network_v2" "REGION" {
+  region = "REGION"
+  name   = "Ext-Net"
+}
+resource "openstack_networking_network_v2" "REGION" {
+  region = "REGION"
+  name   = "site"
+}
+resource "openstack_networking_subnet_v2" "REGION" {
+  region     = "REGION"
+  network_id = openstack_networking_network_v2.REGION.id
+  cidr       = "10.1.0.0/24"
+}
+resource "openstack_networking_router_v2" "REGION" {
+  region              = "REGION"
+  external_network_id = data.openstack_networking_network_v2.REGION.id
+}
+resource "openstack_networking_router_interface_v2" "REGION" {
+  region    = "REGION"
+  router_id = openstack_networking_router_v2.REGION.id
+  subnet_id = openstack_networking_subnet_v2.REGION.id
+}
+resource "openstack_networking_router_route_v2" "REGION" {
+  region           = "REGION"
+  router_id        = openstack_networking_router_interface_v2.REGION.router_id
+  destination_cidr = "10.9.0.0/24"
+  next_hop         = "10.1.0.9"
+}
+resource "openstack_networking_subnet_route_v2" "REGION" {
+  region           = "REGION"
+  subnet_id        = openstack_networking_router_interface_v2.REGION.subnet_id
+  destination_cidr = "10.8.0.0/24"
+  next_hop         = "10.1.0.9"
+}
+resource "openstack_networking_secgroup_v2" "REGION" {
+  region = "REGION"
+  name   = "site"
+}
+resource "openstack_networking_secgroup_rule_v2" "REGION" {
+  region            = "REGION"
+  security_group_id = openstack_networking_secgroup_v2.REGION.id
+  direction         = "ingress"
+  ethertype         = "IPv4"
+}
+resource "openstack_networking_port_v2" "REGION" {
+  region     = "REGION"
+  name       = "web"
+  network_id = openstack_networking_subnet_v2.REGION.network_id
+  depends_on = [openstack_networking_router_interface_v2.REGION]
+}
+resource "openstack_networking_floatingip_v2" "REGION" {
+  region = "REGION"
+  pool   = "Ext-Net"
+}
+resource "openstack_networking_floatingip_associate_v2" "REGION" {
+  region      = "REGION"
+  floating_ip = openstack_networking_floatingip_v2.REGION.address
+  port_id     = openstack_networking_port_v2.REGION.id
+}
+data "openstack_networking_port_ids_v2" "REGION" {
+  region     = "REGION"
+  name       = "web"
+  network_id = openstack_networking_port_v2.REGION.network_id
+}
+`
+
+// mixedSite has our network, subnet and data source, and their port, router and data source.
+const mixedSite = `
+resource "holdfast_network" "REGION" { region = "REGION" }
+resource "holdfast_subnet" "REGION" {
+  region     = "REGION"
+  network_id = holdfast_network.REGION.id
+  cidr       = "10.1.0.0/24"
+}
+data "holdfast_subnets" "REGION" {
+  region = "REGION"
+  filter = { network_id = holdfast_subnet.REGION.network_id }
+}
+data "openstack_networking_network_v2" "REGION" {
+  region = "REGION"
+  name   = "Ext-Net"
+}
+resource "openstack_networking_router_v2" "REGION" {
+  region              = "REGION"
+  external_network_id = data.openstack_networking_network_v2.REGION.id
+}
+resource "openstack_networking_port_v2" "REGION" {
+  region     = "REGION"
+  network_id = holdfast_network.REGION.id
+  fixed_ip { subnet_id = one(data.holdfast_subnets.REGION.ids) }
+}
+`
+
+var notFound = faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")
+
+// outage is one way in which GRA11 can fail, with a part of its warning.
+type outage struct {
+	name, cause string
+	start       func(*Cloud)
+}
+
+func failing(name, cause string, fault faultproxy.Fault) outage {
+	return outage{name: name, cause: cause, start: func(c *Cloud) { c.Add(faultproxy.Rule{Region: GRA, Fault: fault}) }}
+}
+
+// outages are a few of each kind. The build tag "peers" adds the rest of the outage suite's.
+var outages = []outage{
+	failing("hang", "does not answer in time", faultproxy.Hang),
+	failing("HTML 404", "404", notFound),
+	{name: "other database", cause: "does not show this project's data", start: func(c *Cloud) { c.Misroute(GRA, SBG) }},
+}
+
+// survives is the story of each outage: GRA11 keeps its state to the byte, and a change in SBG7 applies.
+func survives(t *testing.T, site guarded, outages []outage, summary string) {
+	for _, o := range outages {
+		t.Run(o.name, func(t *testing.T) {
+			t.Parallel()
+			g := site.fork(t)
+			before := g.stored(GRA)
+			g.Write("new.tf", fmt.Sprintf("resource \"openstack_networking_network_v2\" \"new\" {\n region = %q\n}\n", SBG))
+			o.start(g.Cloud)
+
+			applied := g.Apply().OK().Does("openstack_networking_network_v2.new", "create").Warns("Region GRA11 is unverified", o.cause)
+			Equal(t, "state of GRA11", g.stored(GRA), before)
+			Contains(t, applied.Errors, "holdfast guard kept these", "GRA11, network: "+summary)
+			Lacks(t, applied.Errors+applied.Warnings, SBG+" is", SBG+",")
+			for _, request := range Sent(g.Cloud.Drain(), "WRITE", "") {
+				Equal(t, "region of a write", request.Region, SBG)
+			}
+
+			g.Cloud.Heal()
+			g.Plan().Clean()
+		})
+	}
+}
+
+func TestTheirSiteSurvives(t *testing.T) {
+	site := install(t, newCloud(t), In(theirSite, GRA, SBG), openStack).settle()
+	survives(t, site, outages, "11 resources and 2 data sources")
+}
+
+func TestMixedSiteSurvives(t *testing.T) {
+	site := install(t, newCloud(t), In(mixedSite, GRA, SBG), openStack, holdfast).settle()
+	survives(t, site, outages, "")
+}
+
+const servers = `
+resource "holdfast_network" "n" { description = "before" }
+resource "holdfast_subnet" "s" {
+  network_id = holdfast_network.n.id
+  cidr       = "10.0.0.0/24"
+}
+resource "openstack_compute_keypair_v2" "k" { name = "deploy" }
+resource "openstack_compute_instance_v2" "vm" {
+  name        = "vm"
+  image_name  = "cirros"
+  flavor_name = "small"
+  network { uuid = holdfast_subnet.s.network_id }
+}
+resource "openstack_lb_loadbalancer_v2" "lb" { vip_subnet_id = holdfast_subnet.s.id }
+`
+
+func TestOneServiceFailsAlone(t *testing.T) {
+	c := newCloud(t)
+	g := install(t, c, servers, openStack, holdfast).settle()
+	before, name := g.stored(openStack), "before"
+	for _, step := range []struct {
+		name, held string
+		start      func()
+	}{
+		{"404", "GRA11, compute: 2 resources", func() { c.Add(faultproxy.Rule{Service: fakecloud.Nova, Fault: notFound}) }},
+		{"empty Nova", "GRA11, compute: 2 resources", func() { c.Empty(GRA, fakecloud.Nova) }},
+		{"empty Octavia", "GRA11, load-balancer: 1 resource", func() { c.Empty(GRA, fakecloud.Octavia) }},
+		// The provider would take the image for another, and rebuild the server.
+		{"Glance's 404", "GRA11, image: 1 resource", func() { c.Add(faultproxy.Rule{Service: fakecloud.Glance, Fault: notFound}) }},
+		{"empty Glance", "GRA11, image: 1 resource", func() { c.Empty(GRA, fakecloud.Glance) }},
+	} {
+		step.start()
+		g.Edit(strconv.Quote(name), strconv.Quote(step.name))
+		Contains(t, g.Apply().OK().Does("holdfast_network.n", "update").Errors, step.held)
+		Equal(t, "their state after "+step.name, g.stored(openStack), before)
+		c.Heal()
+		name = step.name
+	}
+
+	ids := g.IDs()
+	c.Neighbours(GRA).Delete(fakecloud.Nova, "servers/"+ids["openstack_compute_instance_v2.vm"])
+	c.Neighbours(GRA).Delete(fakecloud.Octavia, "lbaas/loadbalancers/"+ids["openstack_lb_loadbalancer_v2.lb"])
+	g.Apply().Quiet().Does("openstack_compute_instance_v2.vm", "create", "openstack_lb_loadbalancer_v2.lb", "create")
+	g.Apply("-destroy").OK().Quiet()
+	Equal(t, "IDs", g.IDs(), nil)
+}
+
+func TestTheServicesThatOnlyTheFakeHas(t *testing.T) {
+	t.Parallel()
+	c := Fake(t, fakecloud.Options{Regions: []string{GRA, SBG}})
+	g := install(t, c, `
+		resource "openstack_blockstorage_volume_v3" "v" {
+		  count = 2
+		  size  = 1
+		}
+		resource "openstack_dns_zone_v2" "z" {
+		  name  = "a.example."
+		  email = "a@a.example"
+		}`, openStack).settle()
+	c.Misroute(GRA, SBG)
+	Contains(t, g.Plan().OK().DoesNothing().Errors, "GRA11, block-storage: 2 resources", "GRA11, dns: 1 resource")
+	c.Heal()
+	c.Neighbours(GRA).Delete(fakecloud.Cinder, "volumes/"+g.IDs()["openstack_blockstorage_volume_v3.v[0]"])
+	g.Plan().Quiet().Does("openstack_blockstorage_volume_v3.v[0]", "create")
+	g.Apply("-destroy").OK().Quiet()
+	Equal(t, "IDs", g.IDs(), nil)
+}
+
+func TestAnOutageThatBeginsAfterTheProbe(t *testing.T) {
+	site := install(t, newCloud(t), twoRegions, openStack).settle()
+	for name, fault := range map[string]faultproxy.Fault{"hang": faultproxy.Hang, "503": faultproxy.Answer(http.StatusServiceUnavailable, "<h1>Down</h1>"), "404": notFound} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := site.fork(t)
+			// The probe only lists, so it passes.
+			g.Cloud.Add(faultproxy.Rule{Region: GRA, Pattern: "/(networks|subnets)/", Fault: fault})
+			g.Plan().OK().DoesNothing().Warns("Region GRA11 is unverified")
+		})
+	}
+}
