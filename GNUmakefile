@@ -48,7 +48,7 @@ test-peers: ## Move in from the openstack command and the official providers, wh
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./test/e2e
 
 simulate: ## Run 10,000 random histories, half on each API
-	GOGC=1000 go test -count=1 -timeout 120m -v ./test/simulation -rapid.checks=5000
+	go test -count=1 -timeout 120m ./test/simulation -histories=10000
 
 bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \

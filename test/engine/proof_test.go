@@ -130,6 +130,22 @@ func defaultGroup(c *inprocess.Cloud, region string) string {
 	return c.Hand(region).Own("security-groups")[0].ID()
 }
 
+func TestAFailedCreateRecordsNoLandmarksOfAnotherDatabase(t *testing.T) {
+	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+		c.Add(faultproxy.Rule{Region: GRA, Pattern: "^(GET|PUT)", Fault: c.DatabaseOf(SBG)})
+		w := c.Workspace(`resource "holdfast_network" "n" {}`)
+		w.Apply().Fails("tainted")
+		ids := w.IDs()
+		time.Sleep(time.Minute)
+		w.Apply("-refresh-only").OK()
+		Equal(t, "IDs", w.IDs(), ids)
+
+		c.Heal()
+		w.Converge()
+		Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1})
+	})
+}
+
 func TestAWrongLandmarkProvesNothingAndIsMended(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		w := c.Workspace(`resource "holdfast_router" "r" {}`)

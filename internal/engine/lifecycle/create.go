@@ -43,8 +43,7 @@ func (m *managed[T]) Create(ctx context.Context, req resource.CreateRequest, res
 		s.record.NotKept = m.notKept(spec, object, &resp.Diagnostics)
 	}
 
-	s.recordWrite(object)
-	s.record.Landmarks, _ = s.service.ConfirmedLandmarks(cloud.Optional(ctx)) // without them, the next read records some
+	s.recordCreate(ctx, object, err != nil)
 	// From here on the object is in the state, tainted if there was an error.
 	state := m.applied(planned, object)
 	s.learnAliases(ctx, state)

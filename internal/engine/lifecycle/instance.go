@@ -83,7 +83,7 @@ func (s *instance[T]) recordSighting(ctx context.Context, object T) {
 	if !s.service.NeedRenewal(ctx, s.record.Landmarks) {
 		return
 	}
-	landmarks, err := s.service.ConfirmedLandmarks(cloud.Optional(ctx))
+	landmarks, err := s.service.ConfirmedLandmarks(ctx, outermost(object), 0)
 	// The recorded ones are wrong only if the service that denies them still shows the object.
 	if err == nil && len(s.record.Landmarks) > 0 {
 		_, err = s.collection.Fetch(cloud.Optional(ctx), object)
@@ -91,6 +91,24 @@ func (s *instance[T]) recordSighting(ctx context.Context, object T) {
 	if err == nil {
 		s.record.Landmarks = landmarks
 	}
+}
+
+// recordCreate keeps only landmarks that are shown to be in the new object's database. Without any, the next read records some.
+func (s *instance[T]) recordCreate(ctx context.Context, object T, failed bool) {
+	s.recordWrite(object)
+	if !failed {
+		s.record.Landmarks, _ = s.service.ConfirmedLandmarks(ctx, outermost(object), s.env.Session.ReadLag)
+	} else if len(s.record.Landmarks) > 0 && ctx.Err() == nil && s.service.ShownElsewhere(ctx, s.record.Landmarks[0]) {
+		s.record.Landmarks = nil // the object may not exist, so all that can be asked is whether they are another region's
+	}
+}
+
+// outermost is the object's parent if it has one, which every API can be asked for by its UUID.
+func outermost(object cloud.Object) cloud.Ref {
+	if parent := object.Parent(); cloud.IsUUID(parent.ID) {
+		return parent
+	}
+	return cloud.RefOf(object)
 }
 
 // recordWrite starts the time in which a read may not show the write yet.

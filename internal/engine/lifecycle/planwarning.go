@@ -38,8 +38,9 @@ func (m *managed[T]) checkCreate(ctx context.Context, replaced record, planned f
 	case cloud.Is(fault, cloud.NoAnswer) && s.service.WrongDatabase() == nil:
 		m.outage(diagnostics, s.region.Name, cloud.Evidence(fault),
 			fmt.Sprintf("Creating this %s fails unless the region is back by then. The rest applies.", cloud.KindOf[T]().Noun()))
+	case s.service.WrongDatabase() != nil: // which apply could not tell from a healthy one
+		s.refuseMisroutedCreates(diagnostics)
 	default:
-		// This includes a region behind the wrong database, which apply could not tell from a healthy one.
 		s.report(diagnostics, "create", fault)
 	}
 }

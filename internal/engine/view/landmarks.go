@@ -28,10 +28,14 @@ type confirmation struct {
 	at        time.Time
 }
 
-// ConfirmedLandmarks are fit to be recorded with an object that the service has just created or shown. They
-// are asked for by their UUIDs after that, so a stray answer from another database gives none.
-func (s *Service) ConfirmedLandmarks(ctx context.Context) ([]cloud.Ref, error) {
-	confirmed, err := s.confirmed.Get(ctx, memo.Only{}, func(ctx context.Context) (confirmation, error) {
+// ConfirmedLandmarks are fit to be recorded with an object. The service must show that object, which it may take
+// as long as lag to do, and then each landmark by its UUID. So a stray answer from another database gives none.
+// One confirmation serves the whole process.
+func (s *Service) ConfirmedLandmarks(ctx context.Context, object cloud.Ref, lag time.Duration) ([]cloud.Ref, error) {
+	confirmed, err := s.confirmed.Get(cloud.Optional(ctx), memo.Only{}, func(ctx context.Context) (confirmation, error) {
+		if err := s.awaitSight(ctx, object, lag); err != nil {
+			return confirmation{}, err
+		}
 		landmarks, err := s.confirmLandmarks(ctx)
 		if cloud.Is(err, cloud.NotFound) { // either answer may have been the stray one
 			s.landmarks.Forget(memo.Only{}, func([]cloud.Ref) bool { return true })
@@ -43,6 +47,15 @@ func (s *Service) ConfirmedLandmarks(ctx context.Context) ([]cloud.Ref, error) {
 		return nil, err
 	}
 	return confirmed.landmarks, nil
+}
+
+func (s *Service) awaitSight(ctx context.Context, object cloud.Ref, lag time.Duration) error {
+	return s.Region.Session.Timeouts.Retry(ctx, func(err error) time.Duration {
+		if cloud.Is(err, cloud.NotFound) {
+			return lag
+		}
+		return 0
+	}, func() error { return s.See(ctx, object) })
 }
 
 func (s *Service) confirmLandmarks(ctx context.Context) ([]cloud.Ref, error) {
