@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -26,7 +25,7 @@ func (a *app) adoptCommand() *cobra.Command {
 		Use: "adopt", Args: cobra.NoArgs,
 		Short: "Write configuration and import blocks for a live network",
 		Long: "Write " + adoptedFile + " and " + importsFile + ` for the project's live network, with references in place of UUIDs.
-What the state holds already and what the cloud manages is left out. Other projects' networks become pinned lookups.`,
+What any workspace's state holds already and what the cloud manages is left out. Other projects' networks become pinned lookups.`,
 		Example: `  holdfast adopt
   holdfast adopt --region GRA11 --prefix prod-`,
 		RunE: func(command *cobra.Command, _ []string) error { return a.adopt(command.Context(), where, force) },
@@ -36,56 +35,105 @@ What the state holds already and what the cloud manages is left out. Other proje
 	return command
 }
 
+type adoptResult struct {
+	Adopted []adopt.Adopted `json:"adopted"`
+	Files   []string        `json:"files"`
+	Silent  []silence       `json:"unanswered"`
+	// LeftOut are the objects that no configuration can describe.
+	LeftOut []listed `json:"left_out,omitempty"`
+	States  []string `json:"states"`
+}
+
 func (a *app) adopt(ctx context.Context, where scope, force bool) error {
-	if err := a.dir.CheckFree(adoptedFile, importsFile); err != nil && !force {
+	taken := a.dir.CheckFree(adoptedFile, importsFile)
+	if taken != nil && !force {
+		return taken
+	}
+	states, err := a.readStates(ctx, where.states)
+	if err != nil {
 		return err
 	}
+	module, err := a.moduleWithoutAdopted(states)
+	if err != nil {
+		return err
+	}
+	regions, err := a.survey(ctx, where, networkOnly)
+	if err != nil {
+		return err
+	}
+	holdings := inventory.Hold(states...)
+	adoption := adopt.New(module, holdings, adoptable(regions, where))
+	result := adoptResult{append([]adopt.Adopted{}, adoption.Adopted...), []string{}, silences(regions), nil, stateNames(states)}
+	for _, left := range adoption.LeftOut {
+		result.LeftOut = append(result.LeftOut, list(left.Object, left.Reason, holdings))
+	}
+	a.tellStates(states)
+	a.section("Left out, as no configuration can describe them:", result.LeftOut)
+	switch {
+	case len(result.Adopted)+len(result.LeftOut) == 0:
+		a.tellNothingFound("adopt", result.Silent)
+	case len(result.Adopted) == 0 || taken != nil && len(result.Silent) > 0:
+		result.Adopted = result.Adopted[:0]
+		a.say("Nothing was written, as the result is not complete.")
+	default:
+		result.Files = []string{adoptedFile, importsFile}
+		if err := a.writeAdoption(adoption, module); err != nil {
+			return err
+		}
+	}
+	return finish(a.console, result, len(result.Silent)+len(result.LeftOut) == 0)
+}
+
+// moduleWithoutAdopted leaves out the file that is replaced, which gives up its names.
+func (a *app) moduleWithoutAdopted(states []workdir.State) (workdir.Module, error) {
 	module, err := a.dir.Module(".")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	state, err := a.readState(ctx)
-	if err != nil {
-		return err
-	}
-	// A file that is replaced gives up its names.
-	replaced := cloud.Where(module, func(file workdir.File) bool { return file.Name == adoptedFile })
-	module = cloud.Where(module, func(file workdir.File) bool { return file.Name != adoptedFile })
-	for _, instance := range state {
-		if instance.Module == "" && len(workdir.Module(replaced).Blocks("resource", instance.Type, instance.Name)) > 0 {
-			return fmt.Errorf("%s declares %s, which the state holds, so replacing it would plan a destroy; rename the file instead", adoptedFile, instance.Address())
+	replaced := workdir.Module(cloud.Where(module, func(file workdir.File) bool { return file.Name == adoptedFile }))
+	for _, state := range states {
+		for _, instance := range state.Instances {
+			if instance.Module == "" && len(replaced.Blocks("resource", instance.Type, instance.Name)) > 0 {
+				return nil, fmt.Errorf("%s declares %s, which %s holds, so replacing it would plan a destroy; rename the file instead", adoptedFile, instance.Address(), state.Name)
+			}
 		}
 	}
-	found, err := a.snapshot(ctx, where)
-	if err != nil {
-		return err
-	}
-	adopted := adopt.New(module, state, found.env.Defaults)
-	populated := cloud.Where(found.regions, func(region inventory.Region) bool { return len(region.Value.Chosen) > 0 })
-	for _, region := range populated {
-		var suffix string
-		if len(populated) > 1 {
-			suffix = region.Region.Name
+	return cloud.Where(module, func(file workdir.File) bool { return file.Name != adoptedFile }), nil
+}
+
+// adoptable are the regions where something is selected.
+func adoptable(regions []surveyed, where scope) (populated []adopt.Region) {
+	for _, region := range regions {
+		if region.snapshot == nil {
+			continue
 		}
-		adopted.Add(region.Value, suffix)
+		if selection := where.selection(region.snapshot); len(selection.Choices) > 0 {
+			adopted := adopt.Region{Selection: selection, Defaults: region.env.Defaults}
+			if region.Type == ownProvider && region.Address != ownProvider {
+				adopted.Provider = region.Address
+			}
+			populated = append(populated, adopted)
+		}
 	}
-	result := struct {
-		Adopted []adopt.Adopted `json:"adopted"`
-		Files   []string        `json:"files"`
-		Silent  []silence       `json:"unanswered"`
-	}{append([]adopt.Adopted{}, adopted.Adopted...), []string{}, found.silent}
-	if len(adopted.Adopted) == 0 {
-		a.say("Found nothing to adopt.")
-		return finish(a.console, result, len(found.silent) == 0)
-	}
-	result.Files = []string{adoptedFile, importsFile}
-	if err := cmp.Or(a.dir.Write(adoptedFile, adopted.Config.Formatted()), a.dir.Write(importsFile, adopted.Imports.Formatted())); err != nil {
+	return populated
+}
+
+func (a *app) writeAdoption(adoption *adopt.Adoption, module workdir.Module) error {
+	// The imports go first: alone they fail a plan, where the resources alone would be created again.
+	if err := a.dir.Write(importsFile, adoption.Imports.Formatted()); err != nil {
 		return err
 	}
-	a.say("Wrote %s to %s, and the import blocks to %s.", counted(len(adopted.Adopted), "resource"), adoptedFile, importsFile)
-	if required := module.Requirements(); required != nil && required.Body.Attributes["holdfast"] == nil {
+	if err := a.dir.Write(adoptedFile, adoption.Config.Formatted()); err != nil {
+		return err
+	}
+	a.say("Wrote %s to %s, and the import blocks to %s.", counted(len(adoption.Adopted), "resource"), adoptedFile, importsFile)
+	if required := module.Requirements(); required != nil && required.Body.Attributes[ownProvider] == nil {
 		a.say("Add `holdfast = %s` to required_providers.", hclgen.Source)
 	}
-	a.say("Next: `%s init`, then `%[1]s plan`, which should show imports only, then `%[1]s apply`.", a.dir.Name())
-	return finish(a.console, result, len(found.silent) == 0)
+	expected := "imports only"
+	if adoption.Unmarked > 0 {
+		expected = "imports, and give " + counted(adoption.Unmarked, "object") + " the provider's name_prefix and default_tags"
+	}
+	a.say("Next: `%s init`, then `%[1]s plan`, which should show %s, then `%[1]s apply`.", a.dir.Name(), expected)
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform-provider-holdfast/internal/cli/inventory"
+	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
@@ -20,44 +21,76 @@ func (a *app) inventoryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "inventory", Args: cobra.NoArgs,
 		Short: "List what exists, as a table, JSON or a diagram",
+		Long: `List the project's network objects, servers, load balancers and volumes.
+With --match, --attached or --state, each object says why it was selected, and which state holds it.`,
 		Example: `  holdfast inventory
   holdfast inventory --tag deployment=blue --json
+  holdfast inventory --match '*-blue' --match '*-blue-*' --attached
   holdfast inventory --region GRA11 --format mermaid > network.mmd`,
 		RunE: func(command *cobra.Command, _ []string) error { return a.inventory(command.Context(), where, format) },
 	}
 	where.register(command)
+	where.registerAttached(command)
 	command.Flags().StringVar(&format, "format", formats[0], strings.Join(formats, ", "))
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return command
 }
 
-func (a *app) inventory(ctx context.Context, where scope, format string) error {
+type inventoryResult struct {
+	Objects []listed  `json:"objects"`
+	Silent  []silence `json:"unanswered"`
+	States  []string  `json:"states,omitempty"`
+}
+
+func (a *app) inventory(ctx context.Context, where scope, format string) (err error) {
 	if !slices.Contains(formats, format) {
 		return usageError{fmt.Errorf("--format is %q, and must be one of %s", format, strings.Join(formats, ", "))}
 	}
 	a.json = a.json || format == "json"
-	found, err := a.snapshot(ctx, where)
+	// A plain listing needs no CLI and no `init`.
+	explained := where.depth() == allWorkloads || len(where.states) > 0
+	var states []workdir.State
+	if explained {
+		if states, err = a.readStates(ctx, where.states); err != nil {
+			return err
+		}
+	}
+	regions, err := a.survey(ctx, where, where.depth())
 	if err != nil {
 		return err
 	}
-	result := struct {
-		Objects []listed  `json:"objects"`
-		Silent  []silence `json:"unanswered"`
-	}{[]listed{}, found.silent}
-	rows := [][]string{{"REGION", "TYPE", "ID", "NAME", "DETAIL", "TAGS"}}
-	for _, region := range found.regions {
-		if region.Err != nil {
-			rows = append(rows, []string{region.Region.Name, "(did not answer)", "", "", cloud.Evidence(region.Err).Cause, ""})
+	result, holdings := inventoryResult{[]listed{}, silences(regions), stateNames(states)}, inventory.Hold(states...)
+	var chart inventory.Chart
+	for _, region := range regions {
+		var selection inventory.Selection
+		if region.snapshot != nil {
+			selection = where.selection(region.snapshot)
+			for _, object := range selection.Objects() {
+				result.Objects = append(result.Objects, list(object, selection.Choices[cloud.RefOf(object)].Reason, holdings))
+			}
 		}
-		for _, object := range cloud.Each(region.Value.Chosen, list) {
-			result.Objects = append(result.Objects, object)
-			rows = append(rows, []string{object.Region, object.Type, object.ID, object.Name, object.Detail, strings.Join(object.Tags, ",")})
+		if format == "mermaid" {
+			chart.Add(region.name, selection, cloud.Each(region.silent, silence.String))
 		}
 	}
 	if format == "mermaid" {
-		a.say("%s", strings.TrimSpace(inventory.Mermaid(found.regions)))
-	} else {
-		a.table(rows)
+		a.say("%s", strings.TrimSpace(chart.String()))
+	} else if a.table(result.rows(explained)); explained {
+		a.tellStates(states)
 	}
-	return finish(a.console, result, len(found.silent) == 0)
+	return finish(a.console, result, len(result.Silent) == 0)
+}
+
+func (r inventoryResult) rows(explained bool) [][]string {
+	rows := [][]string{{"REGION", "TYPE", "ID", "NAME", "DETAIL", "TAGS", "WHY", "STATE"}}
+	for _, silent := range r.Silent {
+		rows = append(rows, []string{silent.Region, "(did not answer)", "", "", silent.String(), "", "", ""})
+	}
+	for _, object := range r.Objects {
+		rows = append(rows, object.row(strings.Join(object.Tags, ","), object.Reason, object.State))
+	}
+	if explained {
+		return rows
+	}
+	return cloud.Each(rows, func(row []string) []string { return row[:len(row)-2] })
 }

@@ -9,7 +9,8 @@ import (
 
 // listed is an object in a command's output.
 type listed struct {
-	Region   string   `json:"region"`
+	Region string `json:"region"`
+	// Type is the resource's, or for a workload its kind, such as "server". A workload has no ImportID.
 	Type     string   `json:"type"`
 	ID       string   `json:"id"`
 	ImportID string   `json:"import_id"`
@@ -17,14 +18,25 @@ type listed struct {
 	Detail   string   `json:"detail"`
 	Tags     []string `json:"tags"`
 	Reason   string   `json:"reason,omitempty"`
+	// State is the instance that holds it, and where.
+	State string `json:"state,omitempty"`
 }
 
-func list(object cloud.Object) listed {
+func list(object cloud.Object, reason string, holdings *inventory.Holdings) listed {
 	meta := object.Base()
-	return listed{
-		Region: meta.Region, Type: kind.TypeName(object.Kind()), ID: meta.ID, ImportID: importid.Format(object),
+	l := listed{
+		Region: meta.Region, Type: string(object.Kind()), ID: meta.ID, Reason: reason,
 		Name: meta.Name.Or(meta.Description.Value), Detail: inventory.Detail(object), Tags: append([]string{}, meta.Tags.Value...),
 	}
+	if !inventory.IsWorkload(object) {
+		l.Type, l.ImportID = kind.TypeName(object.Kind()), importid.Format(object)
+	}
+	if holding, held := holdings.Holding(object); held {
+		l.State = holding.String()
+	}
+	return l
 }
 
-func (l listed) row() []string { return []string{l.Region, l.Type, l.ID, l.Name, l.Detail, l.Reason} }
+func (l listed) row(more ...string) []string {
+	return append([]string{l.Region, l.Type, l.ID, l.Name, l.Detail}, more...)
+}

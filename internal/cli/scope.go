@@ -1,75 +1,54 @@
 package cli
 
 import (
-	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"terraform-provider-holdfast/internal/cli/inventory"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/engine/field"
-	"terraform-provider-holdfast/internal/engine/filter"
 	"terraform-provider-holdfast/internal/engine/kind"
 )
 
 // scope is the flags that say which objects a command is about.
 type scope struct {
-	regions, tags []string
-	prefix        string
+	inventory.Criteria
+	regions, states []string
+	provider        string
 }
 
 func (s *scope) register(command *cobra.Command) {
-	command.Flags().StringSliceVar(&s.regions, "region", nil, "only these regions; by default all that the cloud lists")
-	command.Flags().StringSliceVar(&s.tags, "tag", nil, "only objects that have all these tags")
-	command.Flags().StringVar(&s.prefix, "prefix", "", "only objects whose name, or floating IPs whose description, starts with this")
+	flags := command.Flags()
+	flags.StringSliceVar(&s.regions, "region", nil, "only these regions; by default all that the cloud lists")
+	flags.StringSliceVar(&s.Tags, "tag", nil, "only objects that have all these tags")
+	flags.StringArrayVar(&s.Prefixes, "prefix", nil, "only objects whose name, or floating IPs whose description, starts with this; may be repeated")
+	flags.StringArrayVar(&s.Globs, "match", nil, "only objects whose name or description matches this glob; may be repeated, and adds to --prefix")
+	flags.StringArrayVar(&s.states, "state", nil, stateUsage)
+	flags.StringVar(&s.provider, "provider", "", "sign in as this provider block does, such as holdfast.east")
+	command.PreRunE = func(*cobra.Command, []string) error { return s.check() }
 }
 
-func (s *scope) marks() (field.Values, error) {
-	marks := field.Values{}
-	if len(s.tags) > 0 {
-		marks[kind.Tags] = kind.TagSet.Encode(s.tags)
-	}
-	if s.prefix != "" {
-		marks[filter.Prefix] = field.String(s.prefix)
-	}
-	if err := kind.TagSet.Type.Check(marks[kind.Tags]); err != nil {
-		return nil, usageError{fmt.Errorf("--tag: %w", err)}
-	}
-	return marks, nil
+func (s *scope) registerAttached(command *cobra.Command) {
+	command.Flags().BoolVar(&s.Attached, "attached", false,
+		"add what hangs on those objects: ports, servers, load balancers, their floating IPs and volumes, and groups that nothing else uses")
 }
 
-// silence is a region that did not answer.
-type silence struct {
-	Region string `json:"region"`
-	Cause  string `json:"cause"`
-}
-
-// snapshots is the regions in scope.
-type snapshots struct {
-	env     *kind.Env
-	regions []inventory.Region
-	silent  []silence
-}
-
-// snapshot reports the regions that do not answer at once, whatever the output's format.
-func (a *app) snapshot(ctx context.Context, s scope) (found snapshots, err error) {
-	marks, err := s.marks()
-	if err != nil {
-		return found, err
+func (s *scope) check() error {
+	// An empty prefix, as from an unset shell variable, must not select everything.
+	s.Prefixes = slices.DeleteFunc(s.Prefixes, func(prefix string) bool { return prefix == "" })
+	if err := kind.TagSet.Type.Check(kind.TagSet.Encode(s.Tags)); err != nil {
+		return usageError{fmt.Errorf("--tag: %w", err)}
 	}
-	if found.env, err = a.connect(nil); err != nil {
-		return found, err
-	}
-	found.silent = []silence{}
-	found.regions, err = during(a.console, "Listing the project's objects", func() ([]inventory.Region, error) {
-		return inventory.Take(ctx, found.env.Session, s.regions, marks)
-	})
-	for _, region := range found.regions {
-		if region.Err != nil {
-			found.silent = append(found.silent, silence{region.Region.Name, cloud.Evidence(region.Err).Cause})
-			fmt.Fprintf(a.errs, "Region %s did not answer, and is left out: %v\n", region.Region.Name, region.Err)
+	for _, glob := range s.Globs {
+		if _, err := inventory.MatchGlob(glob, ""); err != nil || glob == "" {
+			return usageError{fmt.Errorf("--match %q is not a glob, such as '*-prod-*'", glob)}
 		}
 	}
-	return found, err
+	return nil
+}
+
+// selection spares nothing.
+func (s *scope) selection(snapshot *inventory.Snapshot) inventory.Selection {
+	return inventory.Select(snapshot, s.Criteria, func(cloud.Object) bool { return false })
 }

@@ -20,6 +20,7 @@ import (
 // Entry is a kind. Its methods take only objects of that kind.
 type Entry interface {
 	datasource.Lister
+	Live
 	TypeName() string
 	Resources(mover kind.Mover) []func() resource.Resource
 	DataSources() []func() framework.DataSource
@@ -35,11 +36,6 @@ type Entry interface {
 	CloudOwned(object cloud.Object) bool
 	// Fetch asks the cloud for an object now, as a refresh does.
 	Fetch(ctx context.Context, region *view.Region, known cloud.Object) (cloud.Object, error)
-	// Visible lists what the project can see, other projects' objects included.
-	Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error)
-	// Duplicates are the project's objects that a planned create would duplicate.
-	// Unless the plan identifies one, as by a name, they are those that agree with all its arguments.
-	Duplicates(ctx context.Context, region *view.Region, planned field.Values) (_ []cloud.Object, identified bool, _ error)
 	Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error
 }
 
@@ -93,14 +89,6 @@ func (e entry[T]) Fetch(ctx context.Context, region *view.Region, known cloud.Ob
 
 func (e entry[T]) Own(ctx context.Context, region *view.Region, wanted field.Values) ([]cloud.Object, error) {
 	return untyped(filter.Own(ctx, e.kind, region, wanted))
-}
-
-func (e entry[T]) Visible(ctx context.Context, region *view.Region) ([]cloud.Object, error) {
-	objects, err := view.Of[T](region).List(ctx, cloud.Query{Described: true})
-	if cloud.Is(err, cloud.Unsupported) { // descriptions are not worth failing for
-		objects, err = view.Of[T](region).List(ctx, cloud.Query{})
-	}
-	return untyped(cloud.Each(objects, cloud.Unmarked), err)
 }
 
 func (e entry[T]) Remove(ctx context.Context, env *kind.Env, object cloud.Object, race time.Duration) error {

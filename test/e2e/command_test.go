@@ -46,6 +46,7 @@ func TestAdopt(t *testing.T) {
 	for _, name := range []string{`say "hi"`, "${var.x} %{if}", "café", "café", "", "7\nlines"} {
 		hand.Subnet(name, "10.0.0.0/24")
 	}
+	hand.Tag("networks/"+hand.Create("networks", `"name": "odd tags"`).ID(), `"a,b", "plain"`)
 	theirs := partner.Subnet("theirs", "10.5.0.0/24").Text("network_id")
 	partner.Create("rbac-policies", `"object_type": "network", "object_id": %q, "action": "access_as_shared", "target_tenant": %q`, theirs, c.ProjectID)
 	hand.Create("ports", `"name": "guest", "network_id": %q`, theirs)

@@ -2,7 +2,6 @@
 package adopt
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -13,7 +12,6 @@ import (
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/importid"
 	"terraform-provider-holdfast/internal/engine/kind"
-	"terraform-provider-holdfast/internal/resources"
 )
 
 // Adopted is one import.
@@ -22,92 +20,131 @@ type Adopted struct {
 	ID      string `json:"id"`
 }
 
-// Adoption is the two files in the making.
+// Region is what is selected in one region, and the provider block that is to manage it.
+type Region struct {
+	inventory.Selection
+	Defaults kind.Defaults
+	// Provider is the block's address, unless it is the default one.
+	Provider string
+}
+
+// Adoption is the two files.
 type Adoption struct {
 	Config, Imports hclgen.File
 	Adopted         []Adopted
+	LeftOut         []inventory.Remark
+	// Unmarked counts the objects that lack the provider's prefix or default tags, and will get them.
+	Unmarked int
 
-	defaults  kind.Defaults
-	names     names
-	inState   map[cloud.Ref]workdir.Instance
-	addresses map[cloud.Ref]string
+	names    names
+	holdings *inventory.Holdings
 }
 
-// New leaves out what the state holds, and takes no name that the module has.
-func New(module workdir.Module, state []workdir.Instance, defaults kind.Defaults) *Adoption {
+// New leaves out what the states hold, and takes no name that the module has.
+func New(module workdir.Module, holdings *inventory.Holdings, regions []Region) *Adoption {
 	a := &Adoption{
-		Config:   hclgen.NewFile("Written by `holdfast adopt`, and yours to edit."),
-		Imports:  hclgen.NewFile("Written by `holdfast adopt`. Delete this file once it is applied."),
-		defaults: defaults, names: names{}, inState: inventory.InState(state), addresses: map[cloud.Ref]string{},
+		Config:  hclgen.NewFile("Written by `holdfast adopt`, and yours to edit."),
+		Imports: hclgen.NewFile("Written by `holdfast adopt`. Delete this file once it is applied."),
+		names:   names{}, holdings: holdings,
 	}
 	for _, block := range module.Blocks("resource") {
 		a.names[block.Labels[0]+"."+block.Labels[1]] = true
 	}
-	for ref, instance := range a.inState {
-		if instance.Module == "" && strings.HasPrefix(instance.Type, kind.TypeName("")) {
-			a.addresses[ref] = instance.Address()
-		}
-	}
 	if module.Requirements() == nil {
 		a.Config.Require()
+	}
+	for _, region := range regions {
+		w := writer{Adoption: a, Region: region, addresses: map[cloud.Ref]string{}}
+		if len(regions) > 1 {
+			w.suffix = region.Snapshot.Region.Name
+		}
+		w.write()
 	}
 	return a
 }
 
-// Add adopts one region. suffix keeps its names apart from other regions'.
-func (a *Adoption) Add(s inventory.Snapshot, suffix string) {
-	chosen := a.choose(s)
-	for _, object := range a.pins(s, chosen) {
-		body := a.declare(s, object, kind.PinName(object.Kind()), suffix)
+// writer adopts one region.
+type writer struct {
+	*Adoption
+	Region
+	// suffix keeps its names apart from other regions'.
+	suffix string
+	// addresses are those that this module can refer to.
+	addresses map[cloud.Ref]string
+}
+
+func (w writer) write() {
+	chosen := w.choose()
+	for _, object := range w.pins(chosen) {
+		body := w.declare(object, kind.PinName(object.Kind()))
 		hclgen.Set(body, "filter", hclgen.Object([]hclgen.Member{{Name: kind.ID, Expression: hclgen.Quote(object.Key())}}))
 	}
-	for _, object := range chosen {
-		entry := resources.Of(object.Kind())
-		body := a.declare(s, object, entry.TypeName(), suffix)
-		for _, member := range a.members(entry.Attributes(), a.arguments(entry, object)) {
-			hclgen.Set(body, member.Name, member.Expression)
-		}
+	bodies := cloud.Each(chosen, func(object cloud.Object) *hclwrite.Body { return w.declare(object, kind.TypeName(object.Kind())) })
+	for i, object := range chosen {
+		w.fill(bodies[i], object)
 	}
 }
 
-func refsOf(objects []cloud.Object) map[cloud.Ref]bool {
-	refs := map[cloud.Ref]bool{}
-	for _, object := range objects {
-		refs[cloud.RefOf(object)] = true
+// choose includes what cannot carry marks, such as a rule, if its parent is selected.
+func (w writer) choose() (chosen []cloud.Object) {
+	for _, object := range w.Visible {
+		entry := inventory.EntryOf(object)
+		role := entry.Nature().Role
+		if w.inState(object) || role == kind.Restatement || !w.Has(cloud.RefOf(object)) && (role.HasMarks() || !w.Has(object.Parent()) || !w.Own(object)) {
+			continue
+		}
+		if _, _, err := entry.Arguments(object); err != nil {
+			w.LeftOut = append(w.LeftOut, inventory.Remark{Object: object, Reason: err.Error()})
+		} else {
+			chosen = append(chosen, object)
+		}
 	}
-	return refs
+	return chosen
 }
 
-// choose includes what cannot carry marks, such as a rule, if its parent is chosen.
-func (a *Adoption) choose(s inventory.Snapshot) []cloud.Object {
-	marked := refsOf(s.Chosen)
-	return cloud.Where(s.Visible, func(object cloud.Object) bool {
-		if _, inState := a.inState[cloud.RefOf(object)]; inState || object.Kind() == cloud.KindAssociation { // a floating IP's port_id says the same
-			return false
+// inState also notes the object's address, if this module has one. Another state's pin holds nothing.
+func (w writer) inState(object cloud.Object) bool {
+	manager, managed := w.holdings.Managing(object)
+	pin, _ := w.holdings.Pinning(object)
+	for _, holding := range []inventory.Holding{pin, manager} {
+		if holding.Current && holding.Module == "" && strings.HasPrefix(holding.Type, kind.TypeName("")) {
+			w.addresses[cloud.RefOf(object)] = holding.Address()
 		}
-		return marked[cloud.RefOf(object)] || marked[object.Parent()] && resources.Of(object.Kind()).Label() == "" && s.Own(object)
-	})
+	}
+	return managed || pin.Current
 }
 
 // pins are other projects' networks, and anything else that is built on but not adopted.
-func (a *Adoption) pins(s inventory.Snapshot, chosen []cloud.Object) []cloud.Object {
-	adopted, builtOn := refsOf(chosen), map[cloud.Ref]bool{}
-	for _, ref := range slices.Concat(cloud.Each(chosen, inventory.Links)...) {
-		builtOn[ref] = true
+func (w writer) pins(chosen []cloud.Object) []cloud.Object {
+	adopted, builtOn := map[cloud.Ref]bool{}, map[cloud.Ref]bool{}
+	for _, object := range chosen {
+		adopted[cloud.RefOf(object)] = true
+		for _, ref := range kind.Targets(written(object)) {
+			builtOn[ref] = true
+		}
 	}
-	return cloud.Where(s.Visible, func(object cloud.Object) bool {
-		ref := cloud.RefOf(object)
-		foreign := ref.Kind == cloud.KindNetwork && object.Base().ProjectID != s.Project
-		return a.addresses[ref] == "" && !adopted[ref] && ref.Kind != cloud.KindPort && (builtOn[ref] || foreign && len(chosen) > 0)
+	return cloud.Where(w.Visible, func(object cloud.Object) bool {
+		ref, entry := cloud.RefOf(object), inventory.EntryOf(object)
+		foreignGround := entry.Nature().Hosts && object.Parent().ID == "" && object.Base().ProjectID != w.Project
+		return len(entry.DataSources()) > 0 && w.addresses[ref] == "" && !adopted[ref] && !w.isClouds(ref) && (builtOn[ref] || foreignGround && len(chosen) > 0)
 	})
 }
 
-func (a *Adoption) declare(s inventory.Snapshot, object cloud.Object, typeName, suffix string) *hclwrite.Body {
-	name := a.names.claim(typeName, a.title(s, object)+" "+suffix)
+// isClouds reports an object that the cloud has made for another one, such as a server's port. It is left to the cloud.
+func (w writer) isClouds(ref cloud.Ref) bool {
+	object, visible := w.Find(ref)
+	return visible && inventory.EntryOf(object).CloudOwned(object) && object.Parent().ID != ""
+}
+
+func (w writer) declare(object cloud.Object, typeName string) *hclwrite.Body {
+	name := w.names.claim(typeName, w.title(object)+" "+w.suffix)
 	adopted := Adopted{typeName + "." + name, importid.Format(object)}
-	a.addresses[cloud.RefOf(object)], a.Adopted = adopted.Address, append(a.Adopted, adopted)
-	a.Imports.Import(adopted.Address, adopted.ID)
-	body := a.Config.Block("resource", typeName, name)
+	w.addresses[cloud.RefOf(object)], w.Adopted = adopted.Address, append(w.Adopted, adopted)
+	w.Imports.Import(adopted.Address, adopted.ID)
+	body := w.Config.Block("resource", typeName, name)
+	if w.Provider != "" {
+		hclgen.Set(body, "provider", w.Provider)
+	}
 	hclgen.Set(body, kind.Region, hclgen.Quote(object.Base().Region))
 	return body
 }

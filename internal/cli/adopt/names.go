@@ -38,15 +38,15 @@ func (n names) claim(typeName, text string) string {
 var anywhere = strings.NewReplacer(" "+cloud.AnyIPv4, "", " "+cloud.AnyIPv6, " ipv6")
 
 // title is the text to name a resource by. An object without a name is told by its parent and what it does.
-func (a *Adoption) title(s inventory.Snapshot, object cloud.Object) string {
-	plain := func(o cloud.Object) string { return strings.TrimPrefix(inventory.Title(o), a.defaults.Prefix) }
+func (w writer) title(object cloud.Object) string {
+	plain := func(o cloud.Object) string { return strings.TrimPrefix(inventory.Title(o), w.Defaults.Prefix) }
 	title := plain(object)
-	parent, found := s.Find(object.Parent())
+	parent, found := w.Find(object.Parent())
 	if !found || object.Base().Name.Value != "" {
 		return title
 	}
-	for _, ref := range inventory.Links(object) {
-		if linked, visible := s.Find(ref); visible {
+	for _, ref := range w.Uses(object) {
+		if linked, visible := w.Find(ref); visible {
 			title = strings.ReplaceAll(title, ref.ID, plain(linked))
 		}
 	}

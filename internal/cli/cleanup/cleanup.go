@@ -1,97 +1,173 @@
-// Package cleanup works out what deleting a deployment's marked objects takes, and what must be spared.
+// Package cleanup works out what deleting the selected objects takes and what must be spared, and deletes them.
 package cleanup
 
 import (
-	"bytes"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"terraform-provider-holdfast/internal/cli/inventory"
-	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/engine/kind"
 )
-
-// Remark is an object with the reason why it is not deleted.
-type Remark struct {
-	Object cloud.Object
-	Reason string
-}
 
 // Plan is for one region.
 type Plan struct {
 	// Delete has each object before those that it depends on.
-	Delete []cloud.Object
-	Spared []Remark
+	Delete []inventory.Remark
+	Spared []inventory.Remark
 	// Blockers are not ours to delete, and are in the way.
-	Blockers []Remark
+	Blockers []inventory.Remark
+
+	selection inventory.Selection
+	criteria  inventory.Criteria
+	// goesWith has, for each object that the cloud deletes along with a selected one, that one.
+	goesWith map[cloud.Ref]cloud.Ref
 }
 
-var uuids = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-
-// Mentioned has every UUID in the instances, whatever their provider: what a state builds on is spared
-// along with what it manages.
-func Mentioned(instances []workdir.Instance) map[string]string {
-	mentioned := map[string]string{}
-	for _, instance := range instances {
-		for _, id := range uuids.FindAll(bytes.ToLower(instance.Attributes), -1) {
-			mentioned[string(id)] = instance.Address()
-		}
-	}
-	return mentioned
-}
-
-// Make plans the deletion of the snapshot's chosen objects.
-func Make(s inventory.Snapshot, mentioned map[string]string) Plan {
-	var plan Plan
-	deleting := map[cloud.Ref]bool{}
-	for _, object := range s.Chosen {
-		if address := mentioned[object.Base().ID]; address != "" {
-			plan.Spared = append(plan.Spared, Remark{object, "the state holds it, in " + address})
-		} else {
-			deleting[cloud.RefOf(object)] = true
-		}
-	}
-	// Neutron would take a network's subnets along, marked or not.
+// Make plans the deletion of what the criteria select and no state holds. Of the workloads, only the
+// permitted kinds are deleted.
+func Make(s *inventory.Snapshot, criteria inventory.Criteria, holdings *inventory.Holdings, permitted []cloud.Kind) *Plan {
+	p := &Plan{selection: inventory.Select(s, criteria, holdings.Has), criteria: criteria, goesWith: map[cloud.Ref]cloud.Ref{}}
 	for _, object := range s.Visible {
-		if network, ok := s.Find(object.Parent()); ok && object.Kind() == cloud.KindSubnet && !deleting[cloud.RefOf(object)] && deleting[object.Parent()] {
-			delete(deleting, object.Parent())
-			plan.Spared = append(plan.Spared, Remark{network, "it would take " + cloud.Label(object) + " along"})
+		if holding, held := holdings.Holding(object); held && s.Own(object) && criteria.Why(object) != "" {
+			p.Spared = append(p.Spared, inventory.Remark{Object: object, Reason: "the state holds it, in " + holding.String()})
 		}
 	}
-	for _, object := range slices.Backward(s.Visible) {
-		if deleting[cloud.RefOf(object)] || isAttachment(object, deleting) && s.Own(object) && mentioned[object.Base().ID] == "" {
-			plan.Delete = append(plan.Delete, object)
-		} else if target, blocked := blocks(s, object, deleting); blocked {
-			plan.Blockers = append(plan.Blockers, Remark{object, "it uses " + cloud.Label(target)})
-		}
-	}
-	return plan
+	p.spareContainers()
+	p.selection.Grow(p.selection.Joins)
+	p.findWhatGoesAlong()
+	p.findBlockers(permitted)
+	p.order()
+	return p
 }
 
-// isAttachment is true for what cannot carry marks, and goes with something that is marked.
-func isAttachment(object cloud.Object, deleting map[cloud.Ref]bool) bool {
-	switch attachment := object.(type) {
-	case cloud.Interface:
-		return deleting[cloud.Ref{Kind: cloud.KindSubnet, ID: attachment.SubnetID}]
-	case cloud.Route:
-		return deleting[attachment.Parent()]
-	}
-	return false
-}
-
-// blocks finds what an object that stays keeps from being deleted, or would lose by it.
-func blocks(s inventory.Snapshot, object cloud.Object, deleting map[cloud.Ref]bool) (cloud.Object, bool) {
-	if port, isPort := object.(cloud.Port); isPort && strings.HasPrefix(port.DeviceOwner.Value, "network:") {
-		return nil, false // DHCP's go by themselves, and a router's show as its interfaces
-	}
-	if kind := object.Kind(); kind == cloud.KindAssociation || deleting[object.Parent()] && (kind == cloud.KindRule || kind == cloud.KindShare) {
-		return nil, false // these are part of their parent
-	}
-	for _, ref := range inventory.Links(object) {
-		if deleting[ref] {
-			return s.Find(ref)
+// takenAlong is what the cloud deletes with an object.
+func (p *Plan) takenAlong(object cloud.Object) []cloud.Ref {
+	refs := inventory.EntryOf(object).Children(object)
+	for _, child := range p.selection.Below(cloud.RefOf(object)) {
+		if role := inventory.EntryOf(child).Nature().Role; role == kind.Contained || role == kind.Part || p.selection.IsPlumbing(child) {
+			refs = append(refs, cloud.RefOf(child))
 		}
 	}
-	return nil, false
+	for _, ref := range p.selection.Uses(object) {
+		if used, visible := p.selection.Find(ref); visible && ref != cloud.RefOf(object) && cloud.RefOf(p.selection.Principal(used)) == cloud.RefOf(object) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// spareContainers keeps an object with which the cloud would delete one that stays, such as an unmarked subnet.
+func (p *Plan) spareContainers() {
+	for _, object := range slices.Backward(p.selection.Objects()) {
+		for _, ref := range p.takenAlong(object) {
+			label := ref.Kind.Noun() + " " + ref.ID
+			if child, visible := p.selection.Find(ref); visible {
+				if label = cloud.Label(child); p.selection.Has(ref) || p.isIncidental(child) {
+					continue
+				}
+			}
+			delete(p.selection.Choices, cloud.RefOf(object))
+			p.Spared = append(p.Spared, inventory.Remark{Object: object, Reason: "it would take " + label + " along"})
+			break
+		}
+	}
+}
+
+// isIncidental reports an object that is nothing without the one that it goes with.
+func (p *Plan) isIncidental(object cloud.Object) bool {
+	return inventory.EntryOf(object).Nature().Role == kind.Part || !p.selection.Own(object) && p.selection.HeldBy(object).ID != ""
+}
+
+// findWhatGoesAlong leaves the parts to the cloud. Only one that uses another of the objects is deleted by
+// itself, as the rules of two groups that refer to each other are.
+func (p *Plan) findWhatGoesAlong() {
+	for _, object := range p.selection.Objects() {
+		for _, ref := range p.takenAlong(object) {
+			p.goesWith[ref] = cloud.RefOf(object)
+		}
+	}
+	for _, object := range p.selection.Visible {
+		if ref := cloud.RefOf(object); inventory.EntryOf(object).Nature().Role == kind.Part && p.selection.Has(object.Parent()) {
+			delete(p.selection.Choices, ref)
+			if slices.ContainsFunc(p.selection.Uses(object), func(used cloud.Ref) bool { return used != object.Parent() && p.selection.Has(used) }) {
+				p.selection.Choices[ref] = inventory.Choice{Reason: "it is a part of " + p.label(object.Parent()), Via: object.Parent()}
+			}
+		}
+	}
+}
+
+func (p *Plan) label(ref cloud.Ref) string {
+	object, _ := p.selection.Find(ref)
+	return cloud.Label(object)
+}
+
+// goes reports whether the object is gone after the cleanup.
+func (p *Plan) goes(ref cloud.Ref) bool {
+	_, along := p.goesWith[ref]
+	return along || p.selection.Has(ref)
+}
+
+func (p *Plan) findBlockers(permitted []cloud.Kind) {
+	named := map[cloud.Ref]bool{}
+	for _, object := range slices.Backward(p.selection.Visible) {
+		principal := p.selection.Principal(object)
+		if reason := p.whyInTheWay(object, permitted); reason != "" && !named[cloud.RefOf(principal)] {
+			named[cloud.RefOf(principal)], p.Blockers = true, append(p.Blockers, inventory.Remark{Object: principal, Reason: reason})
+		}
+	}
+}
+
+// whyInTheWay is "" unless the object keeps another from being deleted, would lose by that, or may not be deleted.
+func (p *Plan) whyInTheWay(object cloud.Object, permitted []cloud.Kind) string {
+	s, ref := p.selection, cloud.RefOf(object)
+	var plugged string
+	if holder := s.HeldBy(object); s.HolderUnchecked(object) {
+		plugged = fmt.Sprintf("it belongs to %s %s, which could not be checked", holder.Kind.Noun(), holder.ID)
+	}
+	switch {
+	case s.Has(ref) && inventory.IsWorkload(object) && !slices.Contains(permitted, ref.Kind):
+		return "only --with " + Flag(ref.Kind) + " deletes it"
+	case s.Has(ref) && len(s.Gaps) > 0:
+		return plugged
+	case p.goes(ref) || s.IsPlumbing(object) || inventory.EntryOf(object).Nature().Role == kind.Restatement:
+		return ""
+	}
+	for _, used := range s.Uses(object) {
+		if _, visible := s.Find(used); visible && p.goes(used) {
+			return strings.TrimSuffix("it uses "+p.label(used)+", and "+plugged, ", and ")
+		}
+	}
+	return ""
+}
+
+// Flag is how --with names a kind.
+func Flag(of cloud.Kind) string { return strings.ReplaceAll(string(of.Plural()), "_", "-") }
+
+// order puts each object after all that use it, or use something that goes with it.
+func (p *Plan) order() {
+	visited := map[cloud.Ref]bool{}
+	var visit func(cloud.Object)
+	visit = func(object cloud.Object) {
+		ref := cloud.RefOf(object)
+		if visited[ref] || !p.selection.Has(ref) {
+			return
+		}
+		visited[ref] = true
+		users := p.selection.Users(object)
+		for _, along := range p.takenAlong(object) {
+			if other, visible := p.selection.Find(along); visible {
+				users = append(slices.Clip(users), p.selection.Users(other)...)
+			}
+		}
+		for _, user := range slices.Backward(users) {
+			visit(p.selection.Principal(user))
+			visit(user)
+		}
+		p.Delete = append(p.Delete, inventory.Remark{Object: object, Reason: p.selection.Choices[ref].Reason})
+	}
+	for _, object := range slices.Backward(p.selection.Visible) {
+		visit(object)
+	}
 }

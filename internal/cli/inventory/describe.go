@@ -6,8 +6,13 @@ import (
 	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/resources"
 )
+
+// Remark is an object with the reason why it is in a list.
+type Remark struct {
+	Object cloud.Object
+	Reason string
+}
 
 // Title is what people know an object by.
 func Title(object cloud.Object) string {
@@ -17,12 +22,12 @@ func Title(object cloud.Object) string {
 	return cmp.Or(Detail(object), object.Base().Description.Value)
 }
 
-// Detail is an object's most telling fact besides its name.
+// Detail is an object's most telling fact besides its name: its own summary, or else the addresses that it has.
 func Detail(object cloud.Object) string {
 	if summarized, ok := object.(interface{ Summary() string }); ok {
 		return summarized.Summary()
 	}
-	values := resources.Of(object.Kind()).Values(object)
+	values := EntryOf(object).Values(object)
 	var facts []string
 	for _, name := range []string{"cidr", "ip_address", "destination", "next_hop", "target_project_id", "ovh_id"} {
 		facts = append(facts, values.Text(name))

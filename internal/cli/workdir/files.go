@@ -98,9 +98,23 @@ func replaceFile(path string, content []byte, mode os.FileMode) error {
 func (d Dir) Rename(from, to string) error { return os.Rename(d.locate(from), d.locate(to)) }
 
 // Remove deletes a file, if it exists.
-func (d Dir) Remove(name string) error {
-	if err := os.Remove(d.locate(name)); !errors.Is(err, os.ErrNotExist) {
-		return err
+func (d Dir) Remove(name string) error { return ignoreMissing(os.Remove(d.locate(name))) }
+
+// asideEnding is that of a file that the CLI must not see for now.
+const asideEnding = ".earlier"
+
+// SetAside hides a file from the CLI, if it exists, until PutBack or DropAside.
+func (d Dir) SetAside(name string) error { return ignoreMissing(d.Rename(name, name+asideEnding)) }
+
+// PutBack restores a file that is set aside, if there is one.
+func (d Dir) PutBack(name string) error { return ignoreMissing(d.Rename(name+asideEnding, name)) }
+
+// DropAside deletes a file that is set aside, if there is one.
+func (d Dir) DropAside(name string) error { return d.Remove(name + asideEnding) }
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }

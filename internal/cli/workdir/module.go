@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // File is one configuration file.
@@ -79,9 +78,17 @@ func (m Module) Requirements() *hclsyntax.Block {
 // Literal is an argument's value if that is a constant string, and else "".
 func Literal(block *hclsyntax.Block, name string) string {
 	if attribute := block.Body.Attributes[name]; attribute != nil {
-		if value, problems := attribute.Expr.Value(nil); !problems.HasErrors() && value.Type() == cty.String && !value.IsNull() {
-			return value.AsString()
-		}
+		return constant(attribute.Expr)
 	}
 	return ""
+}
+
+// DefaultProvider is the module's provider block of that name without an alias, if there is one.
+func (m Module) DefaultProvider(name string) *hclsyntax.Block {
+	for _, block := range m.Blocks("provider", name) {
+		if block.Body.Attributes["alias"] == nil {
+			return block
+		}
+	}
+	return nil
 }

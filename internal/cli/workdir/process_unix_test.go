@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	. "terraform-provider-holdfast/internal/testing/testbed"
+	"terraform-provider-holdfast/internal/testing/testbed"
 )
 
 // A terminal sends Ctrl-C to our process group, and we pass it on. A CLI inside that group would get both.
@@ -21,20 +21,20 @@ func TestTheCLIGetsOneInterrupt(t *testing.T) {
 	d := Dir{Path: t.TempDir(), Program: "sh"}
 	command := d.command(ctx, "-c", `trap 'echo saved; exit' INT; echo $$; while :; do sleep 0.05; done`)
 	output, err := command.StdoutPipe()
-	Must(t, err)
-	Must(t, command.Start())
+	testbed.Must(t, err)
+	testbed.Must(t, command.Start())
 	lines := bufio.NewReader(output)
 	line, err := lines.ReadString('\n')
-	Must(t, err)
+	testbed.Must(t, err)
 	pid, err := strconv.Atoi(strings.TrimSpace(line))
-	Must(t, err)
+	testbed.Must(t, err)
 	theirs, theirErr := syscall.Getpgid(pid)
 	ours, ourErr := syscall.Getpgid(os.Getpid())
 
 	interrupt()
 	line, err = lines.ReadString('\n')
 	_ = command.Wait() // which reports the interrupt
-	Equal(t, "errors", []error{theirErr, ourErr, err}, []error{nil, nil, nil})
-	Equal(t, "the CLI is in our process group", theirs == ours, false)
-	Equal(t, "what the CLI did", line, "saved\n")
+	testbed.Equal(t, "errors", []error{theirErr, ourErr, err}, []error{nil, nil, nil})
+	testbed.Equal(t, "the CLI is in our process group", theirs == ours, false)
+	testbed.Equal(t, "what the CLI did", line, "saved\n")
 }

@@ -1,81 +1,147 @@
 package workdir
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
+	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
 )
 
-// DefaultProvider is the module's provider block of that name without an alias, if there is one.
-func (m Module) DefaultProvider(name string) *hclsyntax.Block {
-	return cmp.Or(m.defaultProviders(name)...)
+// ProviderBlock is a provider block of the root module, with its overrides merged in.
+type ProviderBlock struct {
+	// Type is "holdfast" also where the module has another local name for it.
+	Type, Alias string
+	// Address is how a resource's `provider` argument names it.
+	Address   string
+	arguments hcl.Attributes
 }
 
-func (m Module) defaultProviders(name string) []*hclsyntax.Block {
-	return cloud.Where(m.Blocks("provider", name), func(block *hclsyntax.Block) bool { return block.Body.Attributes["alias"] == nil })
+// Provider is a block's values, or those of one of its instances under OpenTofu's for_each.
+type Provider struct {
+	Type, Address string
+	Values        field.Values
 }
 
-const wayOut = "use the environment's credentials with --no-provider-block"
-
-// CheckProviders refuses the named providers' blocks where DefaultProvider would miss a part of them: in
-// JSON, or in an override file. Signing in without that part could mean another project.
-func (d Dir) CheckProviders(root Module, providers ...string) error {
-	names, err := d.names(".", "*.tf.json", "*.tofu.json")
-	for _, provider := range providers {
-		if blocks := root.defaultProviders(provider); len(blocks) > 1 {
-			return fmt.Errorf("cannot merge the %s provider's blocks in %s and %s; join them, or %s",
-				provider, blocks[0].Range().Filename, blocks[1].Range().Filename, wayOut)
+// ProviderBlocks are in the order of the files.
+func (r *Root) ProviderBlocks() (blocks []ProviderBlock) {
+	for _, source := range r.blocks.OfType("provider") {
+		block := ProviderBlock{Type: r.providerType(source.Labels[0]), Address: source.Labels[0], arguments: arguments(source.Body)}
+		if alias := block.arguments["alias"]; alias != nil {
+			block.Alias = constant(alias.Expr)
+			block.Address += "." + block.Alias
 		}
-		for _, name := range names {
-			var file struct{ Provider json.RawMessage }
-			if source, _ := d.source(name); json.Unmarshal(source, &file) == nil && bytes.Contains(file.Provider, []byte(`"`+provider+`"`)) {
-				return fmt.Errorf("cannot read the %s provider's block in %s, which is JSON; %s", provider, name, wayOut)
+		if i := slices.IndexFunc(blocks, func(other ProviderBlock) bool { return other.Address == block.Address }); i >= 0 {
+			maps.Copy(blocks[i].arguments, block.arguments)
+		} else {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
+}
+
+// Evaluate works out a block's instances. What cannot be worked out is an error: falling back to the
+// environment could mean another project.
+func (r *Root) Evaluate(ctx context.Context, block ProviderBlock) ([]Provider, error) {
+	failure := func(argument string, err error) error {
+		return fmt.Errorf("cannot work out `%s` in the block of provider %s: %w\nTo use the environment's credentials instead, add --no-provider-block", argument, block.Address, err)
+	}
+	instances, err := r.instances(ctx, block.arguments["for_each"])
+	if err != nil {
+		return nil, failure("for_each", err)
+	}
+	var providers []Provider
+	for _, key := range slices.Sorted(maps.Keys(instances)) {
+		provider := Provider{block.Type, block.Address + key, field.Values{}}
+		for _, name := range slices.Sorted(maps.Keys(block.arguments)) {
+			if name != "for_each" && name != "alias" {
+				value, err := r.evaluate(ctx, block.arguments[name].Expr, instances[key])
+				if err != nil {
+					return nil, failure(name, err)
+				}
+				provider.Values[name] = convertValue(value)
+			}
+		}
+		providers = append(providers, provider)
+	}
+	return providers, nil
+}
+
+// instances has the value of `each` by the instance's key in brackets.
+func (r *Root) instances(ctx context.Context, forEach *hcl.Attribute) (map[string]cty.Value, error) {
+	if forEach == nil {
+		return map[string]cty.Value{"": cty.EmptyObjectVal}, nil
+	}
+	collection, err := r.evaluate(ctx, forEach.Expr, cty.EmptyObjectVal)
+	if err != nil || collection.IsNull() || !collection.CanIterateElements() {
+		return nil, err
+	}
+	instances := map[string]cty.Value{}
+	for key, value := range collection.Elements() {
+		if key.Type() != cty.String { // a set comes from the console as a list
+			key = value
+		}
+		instances["["+string(hclwrite.TokensForValue(key).Bytes())+"]"] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
+	}
+	return instances, nil
+}
+
+// ResourceArguments are the distinct values that the root module's resources of a provider give an argument,
+// as far as they are known before a plan.
+func (r *Root) ResourceArguments(ctx context.Context, provider, argument string) []string {
+	values := map[string]string{} // by source text, as each can cost a run of the CLI
+	for _, block := range r.blocks.OfType("resource") {
+		if attribute := arguments(block.Body)[argument]; attribute != nil && strings.HasPrefix(block.Labels[0], provider+"_") {
+			source := string(attribute.Expr.Range().SliceBytes(r.parser.Sources()[attribute.Range.Filename]))
+			if _, done := values[source]; !done {
+				values[source] = ""
+				if value, err := r.evaluate(ctx, attribute.Expr, cty.EmptyObjectVal); err == nil {
+					values[source] = text(value)
+				}
 			}
 		}
 	}
-	return err
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(values))), func(value string) bool { return value == "" })
 }
 
-// Evaluate works out a provider block of the root module, with its variables and locals. What it cannot
-// work out is an error: falling back to the environment could mean another project.
-func (d Dir) Evaluate(root Module, block *hclsyntax.Block, planned Variables) (field.Values, error) {
-	scope, err := d.scope(root, planned)
-	if err != nil {
-		return nil, err
-	}
-	values := field.Values{}
-	for name, attribute := range block.Body.Attributes {
-		value, problems := attribute.Expr.Value(scope)
-		if problems.HasErrors() {
-			return nil, fmt.Errorf("cannot work out `%s` in the provider block: %s; give its variables with --var-file or as TF_VAR_..., or %s",
-				name, problems[0].Summary, wayOut)
+// ConstantProvider is a block inside a module, where the console cannot look. A plan shows its constants.
+func ConstantProvider(providerType string, config *tfjson.ProviderConfig) (Provider, error) {
+	address := strings.TrimSuffix(config.ModuleAddress+"."+config.Name+"."+config.Alias, ".")
+	provider := Provider{providerType, address, field.Values{}}
+	for name, expression := range config.Expressions {
+		value, ok := fromJSON(expression.ConstantValue)
+		if !ok || len(expression.References) > 0 || expression.ConstantValue == nil {
+			return provider, fmt.Errorf("cannot work out `%s` in the block of provider %s, which is inside a module; move the block to the root module", name, address)
 		}
-		values[name] = convertValue(value)
+		provider.Values[name] = convertValue(value)
 	}
-	return values, nil
+	return provider, nil
 }
+
+// text is a scalar as text, and anything else as "".
+func text(value cty.Value) string { return field.AsText(convertValue(value)) }
 
 // convertValue gives every scalar as text, as the provider block's readers take it.
 func convertValue(value cty.Value) tftypes.Value {
-	if text, err := convert.Convert(value, cty.String); err == nil || !value.CanIterateElements() {
-		if err != nil || text.IsNull() {
-			return tftypes.NewValue(tftypes.String, nil)
-		}
-		return field.String(text.AsString())
+	if scalar, err := convert.Convert(value, cty.String); err == nil && !scalar.IsNull() {
+		return field.String(scalar.AsString())
+	}
+	if value.IsNull() || !value.CanIterateElements() {
+		return tftypes.NewValue(tftypes.String, nil)
 	}
 	if !value.Type().IsObjectType() && !value.Type().IsMapType() {
 		var texts []string
 		for _, element := range value.AsValueSlice() {
-			texts = append(texts, field.AsText(convertValue(element)))
+			texts = append(texts, text(element))
 		}
 		return field.Set(field.Prose).Encode(texts)
 	}

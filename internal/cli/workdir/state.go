@@ -27,6 +27,9 @@ var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 // Calls is Module without its instance keys.
 func (i Instance) Calls() string { return instanceKey.ReplaceAllString(i.Module, "") }
 
+// Resource is the address of the instance's block, without any instance key.
+func (i Instance) Resource() string { return i.Calls() + i.Type + "." + i.Name }
+
 // ParseState reads a state file, or the output of `state pull`.
 func ParseState(data []byte) ([]Instance, error) {
 	var state struct {

@@ -3,102 +3,120 @@ package workdir
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // Variables are the values that a plan was made with. They win over all other sources.
 type Variables = map[string]*tfjson.PlanVariable
 
-// assign sets what can be worked out. The rest is an error only if the provider block needs it.
+// assign sets what can be worked out here. The rest is left to the CLI.
 func assign(into map[string]cty.Value, name string, expression hcl.Expression, scope *hcl.EvalContext) {
 	if value, problems := expression.Value(scope); !problems.HasErrors() {
 		into[name] = value
 	}
 }
 
-// scope has the root module's variables and locals.
-func (d Dir) scope(root Module, planned Variables) (*hcl.EvalContext, error) {
-	variables, err := d.variables(root, planned)
+// buildScope works out the variables, and the locals that need nothing else. The CLI's console cannot do that
+// job: it needs `init`, and never prints an ephemeral variable.
+func (r *Root) buildScope(planned Variables) error {
+	variables, err := r.variables(planned)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	locals := map[string]cty.Value{}
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
+	declared, locals := hcl.Attributes{}, map[string]cty.Value{}
+	for _, block := range r.blocks.OfType("locals") {
+		maps.Copy(declared, arguments(block.Body))
+	}
+	r.scope = &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
 	for known := -1; known < len(locals); { // locals refer to each other in any order
 		known = len(locals)
-		for _, block := range root.Blocks("locals") {
-			for name, attribute := range block.Body.Attributes {
-				assign(locals, name, attribute.Expr, scope)
-			}
+		for name, attribute := range declared {
+			assign(locals, name, attribute.Expr, r.scope)
 		}
-		scope.Variables["local"] = cty.ObjectVal(locals)
+		r.scope.Variables["local"] = cty.ObjectVal(locals)
 	}
-	return scope, nil
+	return nil
 }
 
 // variables reads the sources in the CLI's order, the weakest first.
-func (d Dir) variables(root Module, planned Variables) (map[string]cty.Value, error) {
-	variables := map[string]cty.Value{}
-	for _, variable := range root.Blocks("variable") {
-		name := variable.Labels[0]
-		if fallback := variable.Body.Attributes["default"]; fallback != nil {
+func (r *Root) variables(planned Variables) (map[string]cty.Value, error) {
+	variables, types := map[string]cty.Value{}, map[string]hcl.Expression{}
+	for _, variable := range r.blocks.OfType("variable") {
+		name, settings := variable.Labels[0], arguments(variable.Body)
+		if fallback := settings["default"]; fallback != nil {
 			assign(variables, name, fallback.Expr, nil)
+		}
+		if constraint := settings["type"]; constraint != nil {
+			types[name] = constraint.Expr
 		}
 		if text, ok := os.LookupEnv("TF_VAR_" + name); ok {
 			variables[name] = cty.StringVal(text)
 		}
 	}
-	usual, err := d.names(".", "terraform.tfvars", "terraform.tfvars.json")
-	if err != nil {
-		return nil, err
-	}
-	automatic, err := d.names(".", "*.auto.tfvars", "*.auto.tfvars.json")
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Concat(usual, automatic, d.VarFiles) {
-		attributes, err := d.readVariables(name)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the variables: %w", err)
-		}
-		for _, attribute := range attributes {
-			assign(variables, attribute.Name, attribute.Expr, nil)
-		}
+	if err := r.readVariableFiles(variables); err != nil {
+		return nil, fmt.Errorf("cannot read the variables: %w", err)
 	}
 	for name, variable := range planned {
-		var value ctyjson.SimpleJSONValue
-		if data, err := json.Marshal(variable.Value); err == nil && value.UnmarshalJSON(data) == nil {
-			variables[name] = value.Value
+		if value, ok := fromJSON(variable.Value); ok {
+			variables[name] = value
+		}
+	}
+	for name, constraint := range types {
+		if value, given := variables[name]; given {
+			if variables[name], given = conform(value, constraint); !given {
+				delete(variables, name) // such as a list in TF_VAR_, which the CLI parses
+			}
 		}
 	}
 	return variables, nil
 }
 
-func (d Dir) readVariables(name string) (hcl.Attributes, error) {
-	source, err := d.source(name)
+func (r *Root) readVariableFiles(into map[string]cty.Value) error {
+	usual, err := r.dir.names(".", "terraform.tfvars", "terraform.tfvars.json")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var file *hcl.File
-	var problems hcl.Diagnostics
-	if filepath.Ext(name) == ".json" {
-		file, problems = hcljson.Parse(source, name)
-	} else {
-		file, problems = hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	automatic, err := r.dir.names(".", "*.auto.tfvars", "*.auto.tfvars.json")
+	if err != nil {
+		return err
 	}
-	attributes, more := file.Body.JustAttributes()
-	if problems = problems.Extend(more); problems.HasErrors() {
-		// Without the detail, which can quote a secret.
-		return nil, fmt.Errorf("%s: %s", problems[0].Subject, problems[0].Summary)
+	for _, name := range slices.Concat(usual, automatic, r.dir.VarFiles) {
+		body, err := r.parse(name)
+		if err != nil {
+			return err
+		}
+		for _, attribute := range arguments(body) {
+			assign(into, attribute.Name, attribute.Expr, nil)
+		}
 	}
-	return attributes, nil
+	return nil
+}
+
+// conform gives a value its variable's type.
+func conform(value cty.Value, constraint hcl.Expression) (cty.Value, bool) {
+	wanted, defaults, problems := typeexpr.TypeConstraintWithDefaults(constraint)
+	if defaults != nil {
+		value = defaults.Apply(value)
+	}
+	value, err := convert.Convert(value, wanted)
+	return value, err == nil && !problems.HasErrors()
+}
+
+// fromJSON converts a part of a plan.
+func fromJSON(decoded any) (cty.Value, bool) {
+	var value ctyjson.SimpleJSONValue
+	data, err := json.Marshal(decoded)
+	if err == nil {
+		err = value.UnmarshalJSON(data)
+	}
+	return value.Value, err == nil
 }

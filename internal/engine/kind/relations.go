@@ -50,6 +50,8 @@ type Relations[T cloud.Object] struct {
 	Needs func(T, Surroundings) []cloud.Ref
 	// HeldBy is the object that it is plugged into, if any. Its parent there means that it is the parent's own plumbing.
 	HeldBy func(T, Surroundings) cloud.Ref
+	// Reproduce sets the arguments that act at creation only, so that a new object would get the same parts.
+	Reproduce func(*T)
 	// Metadata is where a kind without tags can be marked.
 	Metadata func(*T) *map[string]string
 }

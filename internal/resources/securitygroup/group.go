@@ -45,7 +45,8 @@ var Kind = kind.Define(kind.Kind[group]{
 	},
 	CloudOwned: func(g group) bool { return g.Name.Value == "default" },
 	Relations: kind.Relations[group]{
-		Nature: kind.Nature{Accessory: true, Shape: [2]string{"[/", "/]"}},
+		Nature:    kind.Nature{Accessory: true, Shape: [2]string{"[/", "/]"}},
+		Reproduce: func(g *group) { g.DeleteDefaultRules = cloud.Some(len(g.DefaultRules()) == 0) },
 		Children: func(g group) []cloud.Ref {
 			return cloud.Each(g.Rules, func(r cloud.Rule) cloud.Ref { return cloud.RefOf(r) })
 		},

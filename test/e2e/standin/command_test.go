@@ -1,11 +1,14 @@
 package standin
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"terraform-provider-holdfast/internal/testing/fakecloud"
+	"terraform-provider-holdfast/internal/testing/faultproxy"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
@@ -62,13 +65,87 @@ func TestCommandsSignInWithTheVariablesThatTheCLIWouldUse(t *testing.T) {
 	w.Holdfast("inventory", "--var-file=missing.tfvars").Fails("missing.tfvars")
 	Contains(t, w.Holdfast("recover", "--", "-var=user=partner").OK().Stdout, network)
 	Contains(t, w.Holdfast("recover", "--force", "--var-file=prod.tfvars").OK().Stdout, network)
+}
 
-	w.Write("override.tf", `provider "holdfast" { region = "SBG7" }`)
-	w.Holdfast("inventory").Fails("cannot merge", "override.tf", "--no-provider-block")
-	w = c.Workspace("")
-	w.Write("main.tf.json", `{"provider": {"holdfast": {"region": "SBG7"}}}`)
-	w.Holdfast("cleanup", "--tag=ci", "--yes").Fails("main.tf.json", "--no-provider-block")
-	w.Holdfast("inventory", "--no-provider-block").OK()
+// Each block names the project that has the network. The environment's would find nothing.
+func TestCommandsReadTheProviderBlocksThatTheCLIAccepts(t *testing.T) {
+	c := newNeutron(t)
+	network := c.Partner().Hand(GRA).Create("networks", `"name": "theirs"`).ID()
+	const partner = `openstack = { username = "partner", password = "local-only", project_name = "partner" }`
+	for name, files := range map[string]map[string]string{
+		"functions": {"main.tf": `variable "names" { type = list(string) }
+			variable "password" {
+			  default   = " local-only "
+			  sensitive = true
+			}
+			provider "holdfast" {
+			  openstack = merge({
+			    username     = var.names[0] # the first
+			    project_name = terraform.workspace == "default" ? "partner" : "demo"
+			  }, { password = trimspace(var.password) })
+			}`},
+		"only aliases": {"main.tf": `provider "holdfast" {
+			  alias = "a"
+			  ` + partner + `
+			}`},
+		"an override": {"main.tf": `provider "holdfast" { openstack = {} }`, "a_override.tf": `provider "holdfast" { ` + partner + ` }`},
+		"JSON": {"a.tf.json": `{"provider": {"holdfast": {"openstack":
+			{"username": "${lower(\"PARTNER\")}", "password": "local-only", "project_name": "partner"}}}}`},
+	} {
+		w := c.Workspace("").With(`TF_VAR_names=["partner"]`)
+		for file, text := range files {
+			w.Write(file, text)
+		}
+		Contains(t, name+w.Holdfast("inventory").OK().Stdout, network)
+		Lacks(t, w.Holdfast("inventory", "--no-provider-block").OK().Stdout, network)
+	}
+
+	w := c.Workspace(`provider "holdfast" { alias = "ours" }
+		provider "holdfast" {
+		  alias = "theirs"
+		  ` + partner + `
+		}`)
+	w.Holdfast("cleanup", "--prefix=theirs", "--yes").Fails("several projects", "--provider", "holdfast.theirs")
+	w.Holdfast("adopt", "--provider=holdfast.theirs").OK()
+	w.Plan().Only("import")
+}
+
+func TestCommandsTakeTheOVHProjectFromTheResources(t *testing.T) {
+	c := newOVH(t)
+	network := c.Hand(GRA).Create("networks", `"name": "web"`).ID()
+	w := c.Workspace(`variable "project" { default = %q }
+		resource "ovh_cloud_project_network_private" "n" { service_name = var.project }`, c.ProjectID).With("OVH_CLOUD_PROJECT_SERVICE=")
+	c.Add(faultproxy.Rule{Pattern: `/cloud/project$`, Fault: faultproxy.Answer(http.StatusOK, `["one", "another"]`)})
+	Contains(t, w.Holdfast("inventory").OK().Stdout, network)
+}
+
+func TestCommandsKnowWhatThePeersHoldSeveralOf(t *testing.T) {
+	c := newOVH(t).Through(false)
+	hand := c.Hand(GRA)
+	networks := map[string]string{}
+	for _, region := range []string{GRA, SBG} {
+		networks[region] = c.Hand(region).Create("networks", `"name": "ci", "provider:network_type": "vrack", "provider:segmentation_id": 12`).ID()
+	}
+	subnet, router := hand.Subnet("ci", "10.0.0.0/24").ID(), hand.Create("routers", `"name": "edge"`).ID()
+	hand.Attach(router, subnet)
+	hand.Route("add", router, "10.8.0.0/24", "10.0.0.8")
+	hand.Route("add", router, "10.9.0.0/24", "10.0.0.9")
+	w := c.Workspace("")
+	w.UseProviders(map[string]string{"ovh/ovh": w.Dir, "terraform-provider-openstack/openstack": w.Dir}) // which only have to be found
+	w.Write("terraform.tfstate", fmt.Sprintf(`{"version": 4, "terraform_version": "1.8.0", "serial": 1, "lineage": "l", "resources": [
+		{"mode": "managed", "type": "ovh_cloud_project_network_private", "name": "n", "provider": "provider[\"%[1]s/ovh/ovh\"]", "instances": [{"attributes":
+		  {"id": "pn-1_12", "service_name": %[2]q, "vlan_id": 12, "regions": ["GRA11", "SBG7"], "regions_openstack_ids": {"GRA11": %[3]q, "SBG7": %[4]q}}}]},
+		{"mode": "managed", "type": "openstack_networking_router_routes_v2", "name": "r", "provider": "provider[\"%[1]s/terraform-provider-openstack/openstack\"]",
+		  "instances": [{"attributes": {"id": %[5]q, "router_id": %[5]q, "region": "GRA11", "routes": [
+		    {"destination_cidr": "10.8.0.0/24", "next_hop": "10.0.0.8"}, {"destination_cidr": "10.9.0.0/24", "next_hop": "10.0.0.9"}]}}]}]}`,
+		Registry(t), c.ProjectID, networks[GRA], networks[SBG], router))
+
+	w.Holdfast("adopt").OK()
+	Lacks(t, w.Read("adopted_imports.tf"), networks[GRA], networks[SBG], "holdfast_router_route")
+	c.Drain()
+	shown := w.Holdfast("cleanup", "--prefix=ci", "--yes").Fails("nothing was deleted", "router route").Stdout
+	Contains(t, shown, "in ovh_cloud_project_network_private.n")
+	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
 }
 
 func TestMigrateKeepsAPasswordAsPrivateAsItWas(t *testing.T) {
