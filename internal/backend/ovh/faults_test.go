@@ -2,12 +2,13 @@ package ovh_test
 
 import (
 	"net/http"
+	"testing"
+	"time"
+
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
-	"testing"
-	"time"
 )
 
 func TestALaggingReplicaLosesAndDuplicatesNothing(t *testing.T) {

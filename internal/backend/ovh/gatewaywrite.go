@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
 	"terraform-provider-holdfast/internal/cloud"
 )
 

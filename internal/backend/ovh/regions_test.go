@@ -16,10 +16,10 @@ import (
 // globalRoutes gather their answer from every region.
 const globalRoutes = `/network/private|GET /v2/.*/(network|gateway|floating|securityGroup|instance)$`
 
-// hang makes a region hang, and with it every route that has to ask it.
-func hang(c *inprocess.Cloud, region string) {
-	c.Add(faultproxy.Rule{Region: region, Fault: faultproxy.Hang})
-	c.Add(faultproxy.Rule{Pattern: globalRoutes + `|/region/` + region + `$`, Fault: faultproxy.Hang})
+// hangSBG makes that region hang, and with it every route that has to ask it.
+func hangSBG(c *inprocess.Cloud) {
+	c.Add(faultproxy.Rule{Region: SBG, Fault: faultproxy.Hang})
+	c.Add(faultproxy.Rule{Pattern: globalRoutes + `|/region/` + SBG + `$`, Fault: faultproxy.Hang})
 }
 
 // promptly fails if the work takes as long, on the simulated clock, as a region gets to answer.
@@ -33,7 +33,7 @@ func promptly(t *testing.T, work func()) {
 
 func TestASiteComesAndGoesWhileAnotherRegionHangs(t *testing.T) {
 	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
-		hang(c, SBG)
+		hangSBG(c)
 		w := c.Workspace(In(CommonSite, GRA) + `resource "holdfast_network" "v" { vlan_id = 7 }`)
 		promptly(t, func() { w.Converge().Quiet() })
 		promptly(t, func() { w.Destroy().OK().Quiet() })
@@ -44,7 +44,7 @@ func TestASiteComesAndGoesWhileAnotherRegionHangs(t *testing.T) {
 func TestImportsAndLookupsWhileAnotherRegionHangs(t *testing.T) {
 	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
 		network := c.Hand(GRA).Create("networks", `"name": "n", "description": "wanted"`).ID()
-		hang(c, SBG)
+		hangSBG(c)
 		w := c.Workspace(`resource "holdfast_network" "n" { name = "n" }
 			data "holdfast_network" "n" { filter = { description = "wanted" } }
 			output "found" { value = data.holdfast_network.n.id }`)
@@ -61,7 +61,7 @@ func TestADeletionByHandIsRepairedWhileAnotherRegionHangs(t *testing.T) {
 		w.Converge()
 		c.Hand(GRA).Delete("networks/" + w.IDs()["holdfast_network.n"])
 		time.Sleep(time.Hour)
-		hang(c, SBG)
+		hangSBG(c)
 		promptly(t, func() { w.Apply().OK().Quiet().Does("holdfast_network.n", "create") })
 	})
 }
@@ -123,7 +123,7 @@ func TestAVLANIsCreatedThroughV1WhereV2Refuses(t *testing.T) {
 func TestLostRepliesLeaveOneNetworkEach(t *testing.T) {
 	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
 		c.Fake.SetLocalZone(WAW)
-		hang(c, SBG)
+		hangSBG(c)
 		c.Add(faultproxy.Rule{Pattern: "^POST", Fault: faultproxy.AfterCommit(faultproxy.Reset)})
 		c.Workspace(In(`resource "holdfast_network" "REGION" {
 			  count  = 3

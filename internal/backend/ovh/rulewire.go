@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
 	"terraform-provider-holdfast/internal/cloud"
 )
 

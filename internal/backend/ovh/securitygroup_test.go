@@ -177,7 +177,7 @@ func TestGroupsAndRulesAreHeldWhileV2HidesThem(t *testing.T) {
 
 func TestAFirewallChangesWhileAnotherRegionHangs(t *testing.T) {
 	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
-		hang(c, SBG)
+		hangSBG(c)
 		w := c.Workspace(firewall).Edit("= 4", "= 12")
 		promptly(t, func() { w.Converge().Quiet() })
 		promptly(t, func() { w.Edit("= 12\n", "= 2\n").Apply().OK().Only("delete") })

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
 	"terraform-provider-holdfast/internal/cloud"
 )
 
