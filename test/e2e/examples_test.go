@@ -3,34 +3,45 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-// The reference's examples refer to each other, and together make one site. Those in examples/stories each
-// have a story of their own.
+// adminExample matches the folders of the kinds that only an admin can make.
+var adminExample = regexp.MustCompile(`qos|segment`)
+
+// The reference's examples refer to each other, and together make two sites: a member's and an admin's. Those in
+// examples/stories each have a story of their own.
 func TestReferenceExamples(t *testing.T) {
-	w := newCloud(t).Workspace("")
+	c := newCloud(t)
+	applyExamples(t, c.Workspace(""), false)
+	applyExamples(t, c.Admin().Workspace(""), true)
+	Equal(t, "objects left", c.Hand(GRA).Census(), nil)
+}
+
+func applyExamples(t *testing.T, w *Workspace, admin bool) {
+	t.Helper()
 	Must(t, os.Remove(filepath.Join(w.Dir, "versions.tf")))
-	add := func(pattern string, lookups bool) (added int) {
+	add := func(pattern string, lookups bool) {
 		paths, err := filepath.Glob(filepath.Join(Root(), "examples", pattern, "*.tf"))
 		Must(t, err)
 		for _, path := range paths {
-			if folder := filepath.Base(filepath.Dir(path)); strings.Contains(folder, "existing") == lookups {
+			folder := filepath.Base(filepath.Dir(path))
+			if strings.Contains(folder, "existing") == lookups && (adminExample.MatchString(folder) == admin || folder == "provider") {
 				text, err := os.ReadFile(path)
 				Must(t, err)
 				w.Write(folder+"_"+filepath.Base(path), string(text))
-				added++
 			}
 		}
-		return added
 	}
-	Equal(t, "resources", add("provider", false)+add("resources/*", false), 1+11)
-	w.Apply().OK()
-	Equal(t, "lookups", add("resources/*", true)+add("data-sources/*", false), 7+16)
+	add("provider", false)
+	add("resources/*", false)
+	w.Apply().OK().Only("create")
+	add("resources/*", true)
+	add("data-sources/*", false)
 	w.Apply().Quiet().Only("create")
 	w.Destroy().OK()
-	Equal(t, "objects left", w.Cloud.Hand(GRA).Census(), nil)
 }

@@ -21,6 +21,12 @@ func (c Codec[V]) EqualFunc(equalFunc func(a, b string) bool) Codec[V] {
 	return c
 }
 
+// Normalized compares values after a rewriting that the cloud does too.
+func (c Codec[V]) Normalized(rewrite func(V) V) Codec[V] {
+	c.Type.normalize = func(value tftypes.Value) tftypes.Value { return c.Encode(rewrite(c.Decode(value))) }
+	return c
+}
+
 // Text is a string.
 func Text(syntax Syntax) Codec[string] {
 	t := Type{Shape: StringShape, Syntax: syntax}

@@ -9,6 +9,9 @@ import (
 
 // Same reports whether have already is what want asks for. Both are known.
 func (t Type) Same(want, have tftypes.Value) bool {
+	if t.normalize != nil {
+		want, have = t.normalize(want), t.normalize(have)
+	}
 	switch t.Shape {
 	case StringShape:
 		return t.sameText(want, have)

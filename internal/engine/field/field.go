@@ -102,7 +102,7 @@ func (f Field[T]) RefersTo(kind cloud.Kind) Field[T] {
 }
 
 // CloudDefault records the cloud's default.
-func CloudDefault[T any, V bool | string](f Field[T], value V) Field[T] {
+func CloudDefault[T any, V bool | string | int64](f Field[T], value V) Field[T] {
 	f.CloudDefault = tftypes.NewValue(f.Type.Terraform(), value)
 	return f
 }

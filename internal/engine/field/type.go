@@ -30,6 +30,8 @@ type Type struct {
 
 	// equalFunc replaces the comparison of canonical strings, if set.
 	equalFunc func(a, b string) bool
+	// normalize rewrites a value as the cloud would, if set.
+	normalize func(tftypes.Value) tftypes.Value
 	// allowExtra reports an element that the cloud adds by itself, if set.
 	allowExtra func(tftypes.Value) bool
 }

@@ -88,7 +88,7 @@ func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.R
 // hiddenFrom names a tag filter that cannot be decided, because the API shows no tags.
 func hiddenFrom[T cloud.Object](k *kind.Kind[T], active []test[T], object T) string {
 	for _, t := range active {
-		if k.Label != "" && t.Type.Shape == field.SetShape && !object.Base().Tags.Set {
+		if k.Has(kind.Tags) && t.Type.Shape == field.SetShape && !object.Base().Tags.Set {
 			return t.Name
 		}
 	}

@@ -59,7 +59,12 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 	},
 	NaturalKey:   func(spec floatingIP) bool { return spec.Address.Set || spec.PortID.Value != "" },
 	CompleteSpec: chooseNetwork,
-	Relations:    kind.Relations[floatingIP]{Nature: kind.Nature{Shape: [2]string{"([", "])"}}},
+	Blockers: func(ctx context.Context, region *view.Region, ip floatingIP) ([]string, error) {
+		return kind.Blocking(ctx, region, cloud.Query{Parent: ip.ID}, func(f cloud.PortForwarding) (string, bool) {
+			return cloud.Label(f) + ", " + f.Summary(), f.FloatingIPID == ip.ID
+		})
+	},
+	Relations: kind.Relations[floatingIP]{Nature: kind.Nature{Shape: [2]string{"([", "])"}}},
 })
 
 func chooseNetwork(ctx context.Context, region *view.Region, spec *floatingIP) error {

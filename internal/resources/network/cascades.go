@@ -1,14 +1,17 @@
 package network
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/engine/view"
+	"terraform-provider-holdfast/internal/resources/refs"
 )
 
-// cascades are the network's subnets and shares, which Neutron deletes with it without a word.
+// cascades are the network's subnets, shares and further segments, which Neutron deletes with it without a word.
 func cascades(ctx context.Context, region *view.Region, n network) (dependents []kind.Dependent, err error) {
 	// The network itself names its subnets, also those that this project cannot read.
 	current, err := view.Of[network](region).GetRecent(ctx, n)
@@ -20,16 +23,11 @@ func cascades(ctx context.Context, region *view.Region, n network) (dependents [
 			dependents = append(dependents, kind.Dependent{Ref: ref, Description: describeSubnet(ctx, region, id, n)})
 		}
 	}
-	shares, err := view.Of[cloud.Share](region).ListRecent(ctx)
-	if cloud.Is(err, cloud.Unsupported) {
-		return dependents, nil
-	}
-	for _, share := range shares {
-		if share.NetworkID == n.ID && share.TargetProject.Value != "*" { // that one restates `shared` or `external`
-			dependents = append(dependents, kind.Dependent{Ref: cloud.RefOf(share), Description: cloud.Label(share) + " with project " + share.TargetProject.Value})
-		}
-	}
-	return dependents, err
+	shares, sharesErr := refs.Dependents(ctx, region, func(share cloud.Share) (string, bool) {
+		return refs.DescribeShare(share, share.NetworkID == n.ID, share.TargetProject.Value)
+	})
+	segments, err := refs.Dependents(ctx, region, func(s cloud.Segment) (string, bool) { return cloud.Label(s), s.NetworkID == n.ID && !s.Implicit })
+	return slices.Concat(dependents, shares, segments), cmp.Or(sharesErr, err)
 }
 
 func describeSubnet(ctx context.Context, region *view.Region, id string, n network) string {

@@ -40,7 +40,7 @@ var Kind = kind.Define(kind.Kind[network]{
 		field.Of("dns_domain", field.DNSName, func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Clearable,
 			"The DNS domain of its ports, ending in a dot."),
 		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(n *network) *cloud.Opt[string] { return &n.QoSPolicyID }, field.Clearable,
-			"The UUID of its QoS policy."),
+			"The UUID of its QoS policy.").RefersTo(cloud.KindQoSPolicy),
 		field.Of("availability_zone_hints", field.Set(field.Word), func(n *network) *cloud.Opt[[]string] { return &n.AvailabilityZones }, field.Immutable,
 			"The zones to run its DHCP in."),
 		field.Derived("subnet_ids", field.List(field.UUID), func(n network) []string { return n.SubnetIDs }, field.LookupOnly,

@@ -60,7 +60,7 @@ var Kind = kind.Define(kind.Kind[port]{
 			"The kind of thing it is attached to, such as `compute:nova`."),
 		field.Of("dns_name", field.DNSName, func(p *port) *cloud.Opt[string] { return &p.DNSName }, field.Clearable|field.Filterable, "The port's host name."),
 		field.Of("qos_policy_id", field.Text(field.OrNone(field.UUID)), func(p *port) *cloud.Opt[string] { return &p.QoSPolicyID }, field.Clearable,
-			"The UUID of its QoS policy."),
+			"The UUID of its QoS policy.").RefersTo(cloud.KindQoSPolicy),
 		field.CloudDefault(field.Of("vnic_type", field.Text(field.Word), func(p *port) *cloud.Opt[string] { return &p.VNICType }, 0,
 			"How it is bound, such as `normal` or `direct`."), "normal"),
 	),
@@ -76,6 +76,8 @@ var Kind = kind.Define(kind.Kind[port]{
 	Duplicate:    isDuplicate,
 	AdjustUpdate: keepAddresses,
 	CheckPlan:    warnOfStrandedBindings,
+	Cascades:     cascades,
+	Blockers:     blockers,
 	CloudOwned:   isCloudOwned,
 	Relations:    kind.Relations[port]{Nature: kind.Nature{Hosts: true, Shape: [2]string{"(", ")"}}, HeldBy: heldBy},
 })

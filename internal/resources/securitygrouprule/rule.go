@@ -55,7 +55,7 @@ var matching = field.Table[rule]{
 	field.Plain("remote_group_id", remote, func(r *rule) *string { return &r.RemoteGroupID }, fixed,
 		"The other side, as a security group's UUID. It may be the rule's own group.").DefaultFrom(field.AsIs).RefersTo(cloud.KindSecurityGroup),
 	field.Plain("remote_address_group_id", remote, func(r *rule) *string { return &r.RemoteAddressGroupID }, fixed,
-		"The other side, as an address group's UUID.").DefaultFrom(field.AsIs),
+		"The other side, as an address group's UUID.").DefaultFrom(field.AsIs).RefersTo(cloud.KindAddressGroup),
 }
 
 // Kind describes the resource.

@@ -34,7 +34,7 @@ var Kind = kind.Define(kind.Kind[subnet]{
 		field.Of("ip_version", field.Number(4, 6), func(s *subnet) *cloud.Opt[int64] { return &s.IPVersion }, field.Immutable|field.Filterable|field.NotGenerated,
 			"4 or 6. By default that of `cidr`, and without one 4."),
 		field.Of("subnetpool_id", field.Text(field.OrNone(field.UUID)), func(s *subnet) *cloud.Opt[string] { return &s.SubnetPoolID }, field.Immutable|field.Filterable,
-			"The UUID of the subnet pool to take the range from."),
+			"The UUID of the subnet pool to take the range from.").RefersTo(cloud.KindSubnetPool),
 		field.Of("prefix_length", field.Number(0, 128), func(s *subnet) *cloud.Opt[int64] { return &s.PrefixLength }, field.Immutable|field.NotGenerated,
 			"The size of the range to take from the subnet pool."),
 		field.CloudDefault(field.Of("enable_dhcp", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.DHCP }, field.Filterable,
@@ -58,7 +58,7 @@ var Kind = kind.Define(kind.Kind[subnet]{
 		field.Of("service_types", field.Set(field.Word), func(s *subnet) *cloud.Opt[[]string] { return &s.ServiceTypes }, field.Clearable,
 			"The device owners that alone may get addresses from it."),
 		field.Of("segment_id", field.Text(field.UUID), func(s *subnet) *cloud.Opt[string] { return &s.SegmentID }, field.Filterable,
-			"The UUID of its segment in a routed network."),
+			"The UUID of its segment in a routed network.").RefersTo(cloud.KindSegment),
 	),
 	Imports: []kind.ImportFormat[subnet]{
 		{Pattern: "network/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byCIDR},

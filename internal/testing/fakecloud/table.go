@@ -101,8 +101,9 @@ func (t *table[V]) all(r *region, who caller) []*V {
 	return rowsOf[V](r).where(func(row *V) bool { return t.visible(r, who, row) })
 }
 
+// find ignores the ID's case, as Neutron's database does.
 func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
-	if row := rowsOf[V](r)[id]; row != nil && t.visible(r, who, row) {
+	if row := rowsOf[V](r)[strings.ToLower(id)]; row != nil && t.visible(r, who, row) {
 		return row, nil
 	} else if row != nil && t.adminsRead {
 		return nil, noSuchPath() // how Neutron's policy hides a row

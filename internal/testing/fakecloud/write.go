@@ -79,6 +79,7 @@ func (t *table[V]) delete(r *region, who caller, id string) *refusal {
 	if err != nil {
 		return err
 	}
+	id = baseOf(row).ID
 	for _, c := range r.collections {
 		if err := c.refuses(r, id); err != nil {
 			return err

@@ -80,10 +80,18 @@ func (h Hand) Do(method, path, body string, args ...any) Object {
 	return answer
 }
 
-// Singular is the key of one object of the collection that a path starts with.
+// plural is the key of a list from the collection that a path is in.
+func plural(path string) string {
+	parts := strings.Split(strings.TrimPrefix(path, "qos/"), "/")
+	if len(parts) > 2 && (strings.HasSuffix(parts[2], "_rules") || parts[2] == "port_forwardings") {
+		return parts[2]
+	}
+	return strings.ReplaceAll(parts[0], "-", "_")
+}
+
+// Singular is the key of one object of the collection that a path is in.
 func Singular(path string) string {
-	collection, _, _ := strings.Cut(path, "/")
-	return strings.TrimSuffix(strings.NewReplacer("-", "_", "policies", "policy").Replace(collection), "s")
+	return strings.TrimSuffix(strings.Replace(plural(path), "policies", "policy", 1), "s")
 }
 
 func (h Hand) object(method, path, attributes string, args ...any) Object {
@@ -152,7 +160,7 @@ func (h Hand) Subnet(name, cidr string) Object {
 // Own lists the project's objects in a collection.
 func (h Hand) Own(collection string) []Object {
 	h.t.Helper()
-	return h.Do(http.MethodGet, collection+"?project_id="+h.project, "").List(strings.ReplaceAll(collection, "-", "_"))
+	return h.Do(http.MethodGet, collection+"?project_id="+h.project, "").List(plural(collection))
 }
 
 // External is the UUID of the region's external network.

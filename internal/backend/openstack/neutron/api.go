@@ -17,7 +17,7 @@ import (
 type API struct {
 	rest.Client
 	extensions memo.Table[string, []cloud.Extension]
-	policies   memo.Table[string, []qosPolicy]
+	policies   memo.Table[string, []cloud.QoSPolicy]
 	stores     []cloud.AnyStore
 }
 

@@ -14,6 +14,7 @@ type wireAttribute struct {
 }
 
 var wireAttributes = map[string]wireAttribute{
+	"address_scope_id":          {"address_scope_id", "address-scope"},
 	"allowed_address_pairs":     {"allowed_address_pairs", "allowed-address-pairs"},
 	"availability_zone_hints":   {"availability_zone_hints", "availability_zone"},
 	"binding:vnic_type":         {"vnic_type", "binding"},
@@ -28,6 +29,7 @@ var wireAttributes = map[string]wireAttribute{
 	"fixed_ips":                 {"fixed_ips", ""},
 	"flavor_id":                 {"flavor_id", "l3-flavors"},
 	"floating_ip_address":       {"ip_address", ""},
+	"is_default":                {"is_default", ""},
 	"mac_address":               {"mac_address", ""},
 	"mtu":                       {"mtu", "net-mtu-writable"},
 	"port_security_enabled":     {"port_security_enabled", "port-security"},

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 
 	"terraform-provider-holdfast/internal/backend/openstack/rest"
@@ -19,26 +20,28 @@ type collection[T cloud.Object, W wire] struct {
 	missing  string
 	// parent and address are the filters behind those parts of a query, if the kind has them.
 	parent, address string
-	// unnamed is set if the kind cannot be filtered by name or tags.
-	unnamed  bool
-	fromWire func(W) T
-	toWire   func(T) W
+	// unnamed is set if the kind has neither a name nor tags, and untagged if it has a name alone.
+	unnamed, untagged bool
+	// ownerless is set if Neutron shows no project for the kind.
+	ownerless bool
+	fromWire  func(W) T
+	toWire    func(T) W
 }
 
 // Kind implements [cloud.Store].
 func (collection[T, W]) Kind() cloud.Kind { return cloud.KindOf[T]() }
 
 func (c collection[T, W]) request(method, region string, path ...string) rest.Request {
-	return rest.Request{Method: method, Region: region, Path: append([]string{c.path}, path...), Missing: []string{c.missing}}
+	return rest.Request{Method: method, Region: region, Path: append(strings.Split(c.path, "/"), path...), Missing: []string{c.missing}}
 }
 
 // call names the object in a denial, so that the proof can ask for it in other ways.
 func (c collection[T, W]) call(ctx context.Context, r rest.Request) (rest.Answer, error) {
 	var zero T
 	a, err := c.api.callExtension(ctx, zero.Extension(), r)
-	if cloud.Is(err, cloud.NotFound) && len(r.Path) > 1 {
+	if i := slices.IndexFunc(r.Path, cloud.IsUUID); i >= 0 && cloud.Is(err, cloud.NotFound) {
 		denial := *cloud.Evidence(err)
-		denial.Denied = cloud.Ref{Kind: c.Kind(), ID: r.Path[1]}
+		denial.Denied = cloud.Ref{Kind: c.Kind(), ID: r.Path[i]}
 		return a, &denial
 	}
 	return a, err
@@ -52,7 +55,7 @@ func (c collection[T, W]) one(ctx context.Context, r rest.Request, id string) (T
 		return zero, err
 	}
 	body, err := rest.Decode[W](a, c.singular)
-	if got := body.base().ID; err != nil || !cloud.IsUUID(got) || id != "" && got != id || body.base().project() == "" {
+	if got := body.base().ID; err != nil || !cloud.IsUUID(got) || id != "" && got != id || body.base().project() == "" && !c.ownerless {
 		return zero, a.Unusable()
 	}
 	return c.object(a, body), nil
@@ -85,12 +88,16 @@ func (c collection[T, W]) filters(query cloud.Query) url.Values {
 			filters.Set(key, value)
 		}
 	}
-	add("project_id", query.ProjectID)
+	if !c.ownerless {
+		add("project_id", query.ProjectID)
+	}
 	add("description", query.Description.Value)
 	add(c.parent, query.Parent)
 	add(c.address, query.Address)
 	if !c.unnamed {
 		add("name", query.Name.Value)
+	}
+	if !c.unnamed && !c.untagged {
 		add("tags", strings.Join(query.Tags, ","))
 	}
 	if query.External {
@@ -165,7 +172,7 @@ func (c collection[T, W]) Delete(ctx context.Context, known T) error {
 	return err
 }
 
-// action sends one of a router's named calls.
+// action sends one of an object's named calls.
 func (c collection[T, W]) action(region, id, name string, body any) rest.Request {
 	r := c.request(http.MethodPut, region, id, name)
 	r.Body = body

@@ -2,6 +2,7 @@ package neutron
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -69,13 +70,14 @@ func (c collection[T, W]) compareWithQuota(ctx context.Context, region string) e
 	if err != nil {
 		return err
 	}
-	used := 0
+	used := math.MaxInt
 	for range 3 {
-		listed, err := c.refs(ctx, region, url.Values{"project_id": {project}})
+		listed, err := c.refs(ctx, region, c.filters(cloud.Query{ProjectID: project}))
 		if err != nil {
 			return err
 		}
-		if used = c.api.quotaUsed(ctx, region, project, c.singular); used <= len(listed) {
+		before := used // steady creates raise the count after each list
+		if used = c.api.quotaUsed(ctx, region, project, c.singular); min(used, before) <= len(listed) {
 			return errDenied
 		}
 	}

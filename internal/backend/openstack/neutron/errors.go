@@ -18,7 +18,7 @@ var (
 	policyRule   = regexp.MustCompile(`rule:\w+:([\w:]+)`)
 	// Some clouds answer 400 for what Neutron calls a conflict.
 	inUseText = regexp.MustCompile(`(?i)have an IP allocation|still in use`)
-	takenText = regexp.MustCompile(`overlaps with|already has a port on subnet`)
+	takenText = regexp.MustCompile(`overlaps with|already has a port on subnet|port collision`)
 )
 
 // exhausted are Neutron's ways to say that it has run out of something. Most come as 500 or 503, like an outage.
@@ -27,8 +27,11 @@ var exhausted = []string{
 	"SubnetAllocationError", "IpAddressGenerationFailure", "ExternalIpAddressExhausted",
 }
 
+// duplicates are the refusals of an object whose natural key another has.
+var duplicates = []string{"SecurityGroupRuleExists", "DuplicateRbacPolicy", "QoSRulesConflict", "VlanIdInUse", "FlatNetworkInUse", "TunnelIdInUse"}
+
 // taken are the refusals of an address or port that another object holds.
-var taken = []string{"IpAddressAlreadyAllocated", "FloatingIPPortAlreadyAssociated"}
+var taken = []string{"IpAddressAlreadyAllocated", "FloatingIPPortAlreadyAssociated", "AddressScopePrefixConflict"}
 
 // classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
 func classify(r rest.Request, a rest.Answer) *cloud.Error {
@@ -61,7 +64,9 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	case a.Status > http.StatusInternalServerError, a.Status == http.StatusUnauthorized, a.Status == http.StatusTooManyRequests,
 		!write && a.Status != http.StatusBadRequest:
 		return a.Unusable()
-	case kind == "ExternalGatewayForFloatingIPNotFound":
+	case kind == "RevisionNumberConstraintFailed":
+		return fail(cloud.NotReady, "another writer keeps changing it")
+	case kind == "ExternalGatewayForFloatingIPNotFound", strings.Contains(message, "is not reachable from subnet"):
 		return fail(cloud.NotReady, "the port's subnet has no way to the external network").
 			Adding("It needs a holdfast_router_interface to a router whose external_network is this one.")
 	case kind == "InvalidRoutes" && strings.Contains(message, "not connected"):
@@ -69,7 +74,7 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 			Adding("The next hop must lie in a subnet that a holdfast_router_interface attaches to this router.")
 	case kind == "OverQuota":
 		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
-	case kind == "SecurityGroupRuleExists", kind == "DuplicateRbacPolicy", kind == "VlanIdInUse", kind == "FlatNetworkInUse":
+	case slices.Contains(duplicates, kind):
 		return fail(cloud.Exists, "it exists already").For(cloud.ReasonTaken)
 	case kind == "SecurityGroupDefaultAlreadyExists":
 		return fail(cloud.Exists, "every project has a group of that name").About("name").Adding("Import it as %s/default, or choose another name.", a.Region)
@@ -80,7 +85,7 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 			Adding("Another router or port has it. Detach that one, or attach a port with another address through port_id.")
 	case kind == "GatewayIpInUse": // no race: the interface depends on the subnet
 		return fail(cloud.Invalid, "a router holds the gateway address").About("gateway_ip").Adding("Detach the subnet from the router first.")
-	case strings.Contains(kind, "InUse"), inUseText.MatchString(message),
+	case strings.Contains(kind, "InUse"), inUseText.MatchString(message), kind == "SubnetPoolDeleteError",
 		kind == "FloatingIPPortAlreadyAssociated" && r.Method == http.MethodPut: // the port's last address may be on its way out
 		return fail(cloud.InUse, "it is in use")
 	case a.Status == http.StatusNotFound:

@@ -2,13 +2,10 @@ package neutron
 
 import (
 	"context"
-	"net/http"
+	"net/url"
 
-	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
-
-type qosPolicy = wireMeta
 
 var gatewaySize = wireAttribute{"gateway_size", "qos"}
 
@@ -17,14 +14,9 @@ var gatewayPolicies = map[string]string{
 	"s": "small_router", "m": "medium_router", "l": "large_router", "xl": "xl_router", "2xl": "2xl_router", "3xl": "3xl_router",
 }
 
-func (s routerStore) qosPolicies(ctx context.Context, region string) ([]qosPolicy, error) {
-	return s.api.policies.Get(ctx, region, func(ctx context.Context) (all []qosPolicy, err error) {
-		r := rest.Request{Method: http.MethodGet, Region: region, Path: []string{"qos", "policies"}}
-		call := func(ctx context.Context, r rest.Request) (rest.Answer, error) {
-			return s.api.callExtension(ctx, gatewaySize.extension, r)
-		}
-		err = pages(ctx, call, r, nil, func(_ rest.Answer, _ bool, page []qosPolicy) { all = append(all, page...) })
-		return all, err
+func (s routerStore) qosPolicies(ctx context.Context, region string) ([]cloud.QoSPolicy, error) {
+	return s.api.policies.Get(ctx, region, func(ctx context.Context) ([]cloud.QoSPolicy, error) {
+		return s.api.qosPolicyStore().list(ctx, region, url.Values{"fields": {"id", "name"}})
 	})
 }
 

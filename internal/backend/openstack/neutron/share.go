@@ -2,7 +2,6 @@ package neutron
 
 import (
 	"context"
-	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -20,30 +19,25 @@ type shareStore struct {
 }
 
 func (api *API) shareStore() shareStore {
-	return shareStore{collection[cloud.Share, wireShare]{
-		api: api, path: "rbac-policies", singular: "rbac_policy", missing: "RbacPolicyNotFound", parent: "object_id", unnamed: true,
-		fromWire: func(w wireShare) cloud.Share {
-			share := cloud.Share{TargetProject: w.Target, Action: w.Action}
-			if w.ObjectType == "network" {
-				share.NetworkID = w.ObjectID
-			}
-			return share
-		},
-		toWire: func(s cloud.Share) wireShare {
-			w := wireShare{ObjectID: s.NetworkID, Target: s.TargetProject, Action: s.Action}
-			if s.NetworkID != "" {
-				w.ObjectType = "network"
-			}
-			return w
-		},
-	}}
+	return shareStore{rbacPolicies(api, func(w wireShare) cloud.Share {
+		share := cloud.Share{TargetProject: w.Target, Action: w.Action}
+		if w.ObjectType == "network" {
+			share.NetworkID = w.ObjectID
+		}
+		return share
+	}, func(s cloud.Share) wireShare {
+		w := wireShare{ObjectID: s.NetworkID, Target: s.TargetProject, Action: s.Action}
+		if s.NetworkID != "" {
+			w.ObjectType = "network"
+		}
+		return w
+	})}
 }
 
-// Create implements [cloud.Store]. For a network that is missing or another project's, Neutron's message
-// is a list of failed callbacks, so the network is asked for the cause.
+// Create implements [cloud.Store]. The network is asked for the cause of a refusal.
 func (s shareStore) Create(ctx context.Context, spec cloud.Share) (cloud.Share, error) {
 	share, err := s.collection.Create(ctx, spec)
-	if !cloud.Is(err, cloud.Invalid) || !strings.Contains(err.Error(), "Callback") {
+	if !isCallbackFailure(err) {
 		return share, err
 	}
 	network, readErr := s.api.networkStore().get(ctx, spec.Region, spec.NetworkID)
@@ -61,7 +55,7 @@ func (s shareStore) Create(ctx context.Context, spec cloud.Share) (cloud.Share, 
 func (s shareStore) Get(ctx context.Context, known cloud.Share) (cloud.Share, error) {
 	share, err := s.collection.Get(ctx, known)
 	if err == nil && share.NetworkID == "" {
-		return share, cloud.Fail(cloud.Unsupported, "the policy does not share a network", "Holdfast manages the policies of networks only. Check the ID.")
+		return share, cloud.Fail(cloud.Unsupported, "the policy does not share a network", "Check the ID, or manage it as a holdfast_share.")
 	}
 	return share, err
 }

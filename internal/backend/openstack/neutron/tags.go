@@ -3,6 +3,7 @@ package neutron
 import (
 	"context"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,11 +41,12 @@ func (c collection[T, W]) setTags(ctx context.Context, current cloud.Meta, tags 
 	return nil
 }
 
-func without(tags, others []string) []string {
-	return cloud.Where(tags, func(tag string) bool { return !slices.Contains(others, tag) })
+func without[V comparable](list, others []V) []V {
+	return cloud.Where(list, func(element V) bool { return !slices.Contains(others, element) })
 }
 
 func (c collection[T, W]) tagRequest(method string, object cloud.Meta, tag ...string) rest.Request {
+	c.path = path.Base(c.path) // the tags of qos/policies are under policies
 	r := c.request(method, object.Region, append([]string{object.ID, "tags"}, tag...)...)
 	r.Missing = append(r.Missing, "TagResourceNotFound")
 	return r

@@ -52,7 +52,7 @@ func (w wireMeta) meta(region string) cloud.Meta {
 	created, _ := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(w.CreatedAt, "Z")) // zero on a cloud without timestamps
 	return cloud.Meta{
 		ID: w.ID, Region: region, ProjectID: w.project(), Name: w.Name, Description: w.Description,
-		Tags: sortedBy(w.Tags, func(tag string) string { return tag }), Created: created, Revision: w.Revision, Building: w.Status == "BUILD",
+		Tags: sorted(w.Tags), Created: created, Revision: w.Revision, Building: w.Status == "BUILD",
 	}
 }
 
@@ -98,6 +98,8 @@ func hopsFrom(list cloud.Opt[[]wireHop]) cloud.Opt[[]cloud.Hop] {
 	converted := cloud.EachOpt(list, func(w wireHop) cloud.Hop { return cloud.Hop(w) })
 	return sortedBy(converted, func(hop cloud.Hop) string { return hop.Destination + hop.NextHop })
 }
+
+func sorted(list texts) texts { return sortedBy(list, func(text string) string { return text }) }
 
 func sortedBy[V any](list cloud.Opt[[]V], key func(V) string) cloud.Opt[[]V] {
 	slices.SortStableFunc(list.Value, func(a, b V) int {

@@ -44,6 +44,8 @@ type Request struct {
 	Path  []string
 	Query url.Values
 	Body  any
+	// Headers go with this request alone.
+	Headers map[string]string
 	// Missing are the error types by which the service denies the object that the request is about.
 	Missing []string
 }
@@ -110,6 +112,7 @@ func (c *Client) send(ctx context.Context, session *keystone.Session, r Request)
 	}
 	headers := map[string]string{"X-Auth-Token": session.Token, "Cache-Control": "no-cache"}
 	maps.Copy(headers, c.Headers)
+	maps.Copy(headers, r.Headers)
 	client := &transport.Client{Base: c.Keystone.Network(r.Region), Timeouts: c.Keystone.Options.Timeouts, Limiter: c.Limiter}
 	response, err := c.Keystone.SDK(client, root).Request(ctx, r.Method, target, &gophercloud.RequestOpts{
 		JSONBody: r.Body, KeepResponseBody: true, MoreHeaders: headers,

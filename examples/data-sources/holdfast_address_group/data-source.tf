@@ -1,0 +1,3 @@
+data "holdfast_address_group" "offices" {
+  filter = { name = "offices" }
+}

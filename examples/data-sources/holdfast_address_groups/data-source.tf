@@ -1,0 +1,3 @@
+data "holdfast_address_groups" "all" {
+  filter = { name_prefix = "office" }
+}

@@ -1,0 +1,3 @@
+data "holdfast_address_scope" "company" {
+  filter = { name = "company" }
+}

@@ -1,0 +1,3 @@
+data "holdfast_qos_policies" "all" {
+  filter = { tags = ["team=net"] }
+}

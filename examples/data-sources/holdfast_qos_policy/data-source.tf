@@ -1,0 +1,3 @@
+data "holdfast_qos_policy" "gold" {
+  filter = { name = "gold" }
+}

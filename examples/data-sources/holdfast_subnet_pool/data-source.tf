@@ -1,0 +1,3 @@
+data "holdfast_subnet_pool" "teams" {
+  filter = { name = "teams" }
+}

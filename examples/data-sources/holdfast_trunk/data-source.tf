@@ -1,0 +1,3 @@
+data "holdfast_trunk" "firewall" {
+  filter = { name = "firewall" }
+}

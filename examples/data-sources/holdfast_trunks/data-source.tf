@@ -1,0 +1,3 @@
+data "holdfast_trunks" "all" {
+  filter = { tags = ["team=net"] }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_address_scope" "company" {
+  name = "company"
+}

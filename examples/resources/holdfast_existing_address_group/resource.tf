@@ -1,0 +1,3 @@
+resource "holdfast_existing_address_group" "offices" {
+  filter = { name = "offices" }
+}

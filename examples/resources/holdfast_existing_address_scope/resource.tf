@@ -1,0 +1,3 @@
+resource "holdfast_existing_address_scope" "company" {
+  filter = { name = "company" }
+}

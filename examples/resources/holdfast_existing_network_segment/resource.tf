@@ -1,0 +1,3 @@
+resource "holdfast_existing_network_segment" "rack2" {
+  filter = { name = "rack2" }
+}

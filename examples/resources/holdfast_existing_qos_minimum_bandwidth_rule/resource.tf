@@ -1,0 +1,3 @@
+resource "holdfast_existing_qos_minimum_bandwidth_rule" "gold" {
+  filter = { qos_policy_id = holdfast_qos_policy.gold.id }
+}

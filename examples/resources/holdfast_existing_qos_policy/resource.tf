@@ -1,0 +1,3 @@
+resource "holdfast_existing_qos_policy" "gold" {
+  filter = { name = "gold" }
+}

@@ -1,0 +1,3 @@
+resource "holdfast_existing_subnet_pool" "teams" {
+  filter = { name = "teams" }
+}

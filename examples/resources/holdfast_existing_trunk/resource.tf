@@ -1,0 +1,3 @@
+resource "holdfast_existing_trunk" "firewall" {
+  filter = { name = "firewall" }
+}

@@ -1,0 +1,4 @@
+# Any one of these. An import block takes the same IDs.
+tofu import holdfast_network_segment.rack2 3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d
+tofu import holdfast_network_segment.rack2 GRA11/3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d
+tofu import holdfast_network_segment.rack2 GRA11/rack2

@@ -1,0 +1,3 @@
+resource "holdfast_qos_policy" "gold" {
+  name = "gold"
+}
