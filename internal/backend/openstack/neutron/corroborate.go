@@ -15,7 +15,7 @@ import (
 )
 
 // respellings is how many other URLs an object is asked for by.
-const respellings = 12
+const respellings = 20
 
 var errDenied = cloud.Fail(cloud.NotFound, "Neutron does not find it", "")
 
