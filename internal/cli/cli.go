@@ -49,7 +49,7 @@ func Run(ctx context.Context, p *provider.Provider, args []string, in io.Reader,
 		Long: `Bring live OpenStack and OVHcloud networks under Holdfast's management.
 
 The commands work in the current directory, and sign in as its provider block does, or else from OS_*,
-clouds.yaml, OVH_* or ovh.conf. They write .tf files, and never edit a state.
+clouds.yaml, OVH_* or ovh.conf. They write .tf files. Only migrate --undo edits a state.
 
 Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did not answer or a match is ambiguous.`,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },

@@ -11,10 +11,6 @@ import (
 
 const stateUsage = "also read this state file, besides those of the directory's workspaces"
 
-func (a *app) readState(ctx context.Context) ([]workdir.Instance, error) {
-	return during(a.console, "Reading the state", func() ([]workdir.Instance, error) { return a.dir.State(ctx) })
-}
-
 // readStates reads every workspace's state and the given files. It fails rather than miss one.
 func (a *app) readStates(ctx context.Context, files []string) ([]workdir.State, error) {
 	states, err := during(a.console, "Reading the states", func() ([]workdir.State, error) { return a.dir.States(ctx) })

@@ -78,7 +78,7 @@ func (t Type) Target() string {
 
 // Argument is the argument or filter of ours that a row becomes, if there is one.
 func (t Type) Argument(row Attribute) (field.Attribute, bool) {
-	if t.Data {
+	if t.Data && row.Name != t.RegionAttribute {
 		return counterpart(resources.Of(t.Kind).Filters(), row)
 	}
 	ours, found := counterpart(resources.Of(t.Kind).Attributes(), row)

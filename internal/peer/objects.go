@@ -5,10 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/resources"
 )
 
@@ -46,13 +43,6 @@ func (o Object) Is(live cloud.Object) bool {
 	return false
 }
 
-// In reports whether the object, as it is now, still has the part that the instance manages.
-func (o Object) In(current cloud.Object) bool {
-	known, isSubnet := o.Known.(cloud.Subnet)
-	seen, _ := current.(cloud.Subnet)
-	return !o.Part || !isSubnet || !slices.ContainsFunc(known.HostRoutes.Value, func(hop cloud.Hop) bool { return !slices.Contains(seen.HostRoutes.Value, hop) })
-}
-
 // Objects are what an instance holds: those of the type's own kind, and then the companions.
 func (t Type) Objects(state State) ([]Object, error) {
 	if t = t.Variant(state); t.Kind == "" || t.Data {
@@ -86,17 +76,16 @@ func (t Type) object(state State) (Object, error) {
 		return object, nil
 	}
 	entry := resources.Of(t.Kind)
-	values, err := tftypes.ValueFromJSONWithOpts(encoded(translate(t.Attributes, state)), field.ObjectType(entry.Attributes()),
-		tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true})
+	values, err := entry.Parse(encoded(translate(t.Attributes, state)))
 	if err != nil {
 		return Object{}, malformed(err)
 	}
-	if object.Known = entry.Object(field.Split(values)); t.adjust != nil {
+	if object.Known = entry.Object(values); t.adjust != nil {
 		object.Known = t.adjust(state, object.Known)
 	}
 	object.Region, object.Ref.ID = object.Known.Base().Region, wholeKey(object.Known.Key())
 	if t.Split != nil {
-		object.Key = Expand(t.Split.Key, field.Split(values).Text)
+		object.Key = Expand(t.Split.Key, values.Text)
 	}
 	return object, nil
 }

@@ -39,7 +39,7 @@ var openStackNetworks = []Type{
 			{Name: "enable_dhcp", Default: "true"},
 			{Name: "no_gateway", Ours: "enable_gateway", WhenTrue: "false", Default: "true", Result: "(!{}.enable_gateway)"},
 			{Name: "dns_nameservers", Default: "[]"},
-			{Name: "dns_publish_fixed_ip", Default: "false"},
+			{Name: "dns_publish_fixed_ip", ZeroIsUnset: true}, // not written out, as most clouds lack its extension
 			{Name: "allocation_pool", Ours: "allocation_pools", Members: pool, ZeroIsUnset: true},
 		},
 	)},

@@ -92,12 +92,6 @@ func TestAnObjectWithoutItsUUIDIsKnownByItsKey(t *testing.T) {
 	testbed.Equal(t, "import ID", network.ImportID(), "GRA11/pn-1_7")
 }
 
-func TestARouteIsInItsSubnetWhileTheSubnetHasIt(t *testing.T) {
-	route := objectsOf(t, "openstack_networking_subnet_route_v2", `"subnet_id": "FIRST", "destination_cidr": "10.1.0.0/16", "next_hop": "10.0.0.5"`)[0]
-	with := cloud.Subnet{HostRoutes: cloud.Some([]cloud.Hop{{Destination: "10.1.0.0/16", NextHop: "10.0.0.5"}})}
-	testbed.Equal(t, "in", []bool{route.In(with), route.In(cloud.Subnet{})}, []bool{true, false})
-}
-
 func TestZeroInAStateIsUnset(t *testing.T) {
 	rule, _ := objectsOf(t, "openstack_networking_secgroup_rule_v2", `"protocol": "ipv6-icmp", "port_range_min": 0, "port_range_max": 0`)[0].Known.(cloud.Rule)
 	testbed.Equal(t, "ports", []bool{rule.PortMin.Set, rule.PortMax.Set}, []bool{false, false})

@@ -7,6 +7,7 @@ import (
 	framework "github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/datasource"
@@ -33,6 +34,8 @@ type Entry interface {
 	Results() []field.Attribute
 	Values(object cloud.Object) field.Values
 	Object(values field.Values) cloud.Object
+	// Parse reads the resource's attributes from JSON, and skips any others.
+	Parse(attributes []byte) (field.Values, error)
 	CloudOwned(object cloud.Object) bool
 	// Fetch asks the cloud for an object now, as a refresh does.
 	Fetch(ctx context.Context, region *view.Region, known cloud.Object) (cloud.Object, error)
@@ -64,6 +67,11 @@ func (e entry[T]) Values(object cloud.Object) field.Values {
 }
 
 func (e entry[T]) Object(values field.Values) cloud.Object { return e.kind.Managed().Decode(values) }
+
+func (e entry[T]) Parse(attributes []byte) (field.Values, error) {
+	object, err := tftypes.ValueFromJSONWithOpts(attributes, field.ObjectType(e.Attributes()), tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true})
+	return field.Split(object), err
+}
 
 func (e entry[T]) Resources(mover kind.Mover) []func() resource.Resource {
 	if !e.kind.Lookup {

@@ -18,15 +18,21 @@ import (
 
 var record = flag.Bool("record", false, "keep the states that the peers write as the migration's fixtures")
 
-// peerSite is a fixture's configuration, applied by the real peer.
-func peerSite(t *testing.T, c *Cloud, fixture string) *Workspace {
+// peerWorkspace is an empty one that has the real peers.
+func peerWorkspace(t *testing.T, c *Cloud) *Workspace {
 	t.Helper()
-	peers, source := os.Getenv("HOLDFAST_TEST_PEERS"), filepath.Join(Root(), "internal", "cli", "migrate", "testdata", fixture)
-	w := c.Workspace("").With("TF_VAR_project=" + c.ProjectID)
+	peers, w := os.Getenv("HOLDFAST_TEST_PEERS"), c.Workspace("").With("TF_VAR_project="+c.ProjectID)
 	w.UseProviders(map[string]string{"terraform-provider-openstack/openstack": peers, "ovh/ovh": peers})
 	for _, name := range []string{"main.tf", "versions.tf"} {
 		Must(t, os.Remove(filepath.Join(w.Dir, name)))
 	}
+	return w
+}
+
+// peerSite is a fixture's configuration, applied by the real peer.
+func peerSite(t *testing.T, c *Cloud, fixture string) *Workspace {
+	t.Helper()
+	w, source := peerWorkspace(t, c), filepath.Join(Root(), "internal", "cli", "migrate", "testdata", fixture)
 	Must(t, os.CopyFS(w.Dir, os.DirFS(source)))
 	Must(t, os.RemoveAll(filepath.Join(w.Dir, "state.json")))
 	w.Run("get").OK()
@@ -56,13 +62,23 @@ func migrates(t *testing.T, w *Workspace, actions ...string) {
 	config, output := w.Read("main.tf"), w.Run("output", "-json").OK().Stdout
 	w.Holdfast("migrate").Exits(3)
 	Equal(t, "main.tf without --yes", w.Read("main.tf"), config)
+	w.Cloud.Drain()
 	w.Holdfast("migrate", "--yes").OK()
 	w.Run("fmt", "-check", "-recursive").OK()
-	w.Cloud.Drain()
 	w.Apply().Only(actions...)
 	w.Plan().Clean()
 	Equal(t, "writes", Sent(w.Cloud.Drain(), "WRITE", ""), nil)
 	Equal(t, "outputs", w.Run("output", "-json").OK().Stdout, output)
+}
+
+// goesBack undoes a move that has been applied.
+func goesBack(t *testing.T, w *Workspace, ids map[string]string) {
+	t.Helper()
+	w.Holdfast("migrate", "--undo").Exits(3)
+	w.Holdfast("migrate", "--undo", "--yes").OK()
+	Lacks(t, w.Read("main.tf")+w.Read("terraform.tfstate"), `"holdfast_`)
+	Equal(t, "IDs", w.IDs(), ids)
+	Equal(t, "writes", Sent(w.Cloud.Drain(), "WRITE", ""), nil)
 }
 
 func TestPeerOpenStack(t *testing.T) {
@@ -77,6 +93,7 @@ func TestPeerOpenStack(t *testing.T) {
 			t.Errorf("%s lost its UUID", address)
 		}
 	}
+	goesBack(t, w, before)
 }
 
 func TestPeerOVH(t *testing.T) {
@@ -87,6 +104,63 @@ func TestPeerOVH(t *testing.T) {
 	migrates(t, w, "import", "move", "remove")
 	Equal(t, "subnet", w.IDs()[`holdfast_subnet.backbone["WAW1"]`], before[`ovh_cloud_project_network_private_subnet.backbone["WAW1"]`])
 	Equal(t, "router", w.IDs()["holdfast_router.edge"], before["ovh_cloud_project_gateway.edge"])
+	goesBack(t, w, before)
+}
+
+// Each of these once moved with another meaning than it had.
+func TestPeerMeaningIsKept(t *testing.T) {
+	c := newCloud(t)
+	w := peerWorkspace(t, c).Configure(requireOpenStack + `
+		variable "rule" { default = { min = 0, max = 0 } }
+		variable "groups" { default = [] }
+		variable "secure" { default = true }
+		resource "openstack_networking_secgroup_v2" "g" { name = "g" }
+		resource "openstack_networking_secgroup_rule_v2" "icmp" {
+		  security_group_id = openstack_networking_secgroup_v2.g.id
+		  direction         = "ingress"
+		  ethertype         = "IPv6"
+		  protocol          = "ipv6-icmp"
+		  port_range_min    = var.rule.min
+		  port_range_max    = var.rule.max
+		}
+		resource "openstack_networking_network_v2" "n" {}
+		resource "openstack_networking_subnet_v2" "s" {
+		  for_each   = { a = "192.168.0.0/24", b = "100::/64", c = "20.0.0.0/24" }
+		  network_id = openstack_networking_network_v2.n.id
+		  cidr       = each.value
+		  ip_version = each.key == "b" ? 6 : 4
+		}
+		resource "openstack_networking_port_v2" "p" {
+		  network_id         = openstack_networking_network_v2.n.id
+		  security_group_ids = var.groups
+		  dynamic "fixed_ip" {
+		    for_each = openstack_networking_subnet_v2.s
+		    content { subnet_id = fixed_ip.value.id }
+		  }
+		}
+		resource "openstack_networking_port_v2" "q" {
+		  network_id         = openstack_networking_network_v2.n.id
+		  no_security_groups = var.secure ? null : true
+		  depends_on         = ["openstack_networking_subnet_v2.s"]
+		  dynamic "fixed_ip" {
+		    for_each = []
+		    content { ip_address = fixed_ip.value }
+		  }
+		}
+		output "addresses" { value = openstack_networking_port_v2.p[*].all_fixed_ips }`)
+	w.Apply().OK()
+	config := w.Read("main.tf")
+	w.Holdfast("migrate", "--yes").OK()
+	w.Holdfast("migrate", "--undo", "--yes").OK()
+	Equal(t, "main.tf after an undo before the apply", w.Read("main.tf"), config)
+	w.Holdfast("migrate", "--yes").OK()
+	w.Apply().Only("move")
+
+	ids, hand := w.IDs(), c.Hand(GRA)
+	hand.Update("subnets/"+ids[`holdfast_subnet.s["a"]`], `"enable_dhcp": false`)
+	hand.Update("ports/"+ids["holdfast_port.q"], `"allowed_address_pairs": [{"ip_address": "0.0.0.0/0"}]`)
+	w.Plan().Does(`holdfast_subnet.s["a"]`, "update", "holdfast_port.q", "update")
+	Contains(t, w.Holdfast("migrate", "--undo", "--yes").Exits(3).Stdout, "openstack_networking_port_v2.q would be updated (allowed_address_pairs)")
 }
 
 // twoHundredObjects are commands for `openstack`: eight sites of 25, with names that HCL and shells trip over.

@@ -5,11 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/engine/field"
 	"terraform-provider-holdfast/internal/engine/kind"
 	"terraform-provider-holdfast/internal/peer"
 	"terraform-provider-holdfast/internal/resources"
@@ -66,7 +63,7 @@ func (h *Holdings) addOwn(holding Holding) {
 		index, typeName = h.pinned, kind.TypeName(cloud.Kind(of))
 	}
 	if entry, own := resources.ForType(typeName); own {
-		if values, err := Values(entry, holding.Attributes); err == nil {
+		if values, err := entry.Parse(holding.Attributes); err == nil {
 			note(index, cloud.RefOf(entry.Object(values)), holding)
 		}
 	}
@@ -84,12 +81,6 @@ func (h *Holdings) addPeer(holding Holding) {
 			note(h.managed, object.Ref, holding)
 		}
 	}
-}
-
-// Values reads the attributes of one of Holdfast's resources from JSON.
-func Values(entry resources.Entry, attributes []byte) (field.Values, error) {
-	object, err := tftypes.ValueFromJSONWithOpts(attributes, field.ObjectType(entry.Attributes()), tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true})
-	return field.Split(object), err
 }
 
 // Managing is the instance that manages the object.

@@ -2,95 +2,130 @@ package migrate
 
 import (
 	"flag"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"terraform-provider-holdfast/internal/cli/workdir"
+	"terraform-provider-holdfast/internal/cloud"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files")
 
-func joined(result Rewrite) string {
-	files := maps.Clone(result.Rewritten)
-	maps.Copy(files, result.Added)
+// shorthand keeps the tests' configurations short: "@port" is the OpenStack provider's type, and "; " ends a line.
+func expand(text string) string {
+	var pairs []string
+	for _, name := range strings.Fields(`network subnet_route subnet_ids subnet router_interface router_routes router port floatingip secgroup_rule rbac_policy`) {
+		pairs = append(pairs, "@"+name, "openstack_networking_"+name+"_v2")
+	}
+	return strings.NewReplacer(append(pairs, "; ", "\n")...).Replace(text)
+}
+
+// folder has files, each after a line such as "### site/main.tf". The text before the first is main.tf.
+func folder(t *testing.T, files string) workdir.Dir {
+	t.Helper()
+	dir := workdir.Dir{Path: t.TempDir()}
+	for _, file := range strings.Split("main.tf\n"+expand(files), "### ") {
+		name, text, _ := strings.Cut(file, "\n")
+		Must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir.Path, name)), 0o750))
+		Must(t, dir.Write(name, []byte(text+"\n")))
+	}
+	return dir
+}
+
+// stateOfOne is a state with one instance, whose address may start with a module.
+func stateOfOne(t *testing.T, module, typeName, name, attributes string) workdir.Snapshot {
+	t.Helper()
+	state, err := workdir.ParseSnapshot([]byte(expand(`{"version": 4, "lineage": "one", "serial": 3, "resources": [{"module": "` + module +
+		`", "mode": "managed", "type": "` + typeName + `", "name": "` + name + `", "instances": [{"attributes": {"region": "GRA11", ` + attributes + `}}]}]}`)))
+	Must(t, err)
+	return state
+}
+
+const anID = "11111111-1111-1111-1111-111111111111"
+
+func planned(t *testing.T, dir workdir.Dir, state workdir.Snapshot) Rewrite {
+	t.Helper()
+	rewrite, err := Plan(dir, state)
+	Must(t, err)
+	for name, text := range rewrite.Files() {
+		_, err := workdir.Parse(name, text)
+		Must(t, err)
+	}
+	return rewrite
+}
+
+func joined(rewrite Rewrite) string {
+	files := rewrite.Files()
 	var text strings.Builder
 	for _, name := range Paths(files) {
 		text.WriteString("### " + filepath.ToSlash(name) + "\n" + string(files[name]))
 	}
-	return text.String() + "### notes\n" + strings.Join(result.Notes, "\n")
+	return text.String() + "### notes\n" + strings.Join(append(cloud.Each(rewrite.Stays, Stay.String), rewrite.Notes...), "\n")
+}
+
+// cases has configurations with what their rewrite and its notes hold. A text after "!" is not in them.
+type cases map[string][]string
+
+func (c cases) run(t *testing.T) {
+	t.Helper()
+	for config, texts := range c {
+		result := joined(planned(t, folder(t, config), workdir.Snapshot{}))
+		for _, text := range texts {
+			unwanted, negated := strings.CutPrefix(expand(text), "!")
+			if strings.Contains(strings.Join(strings.Fields(result), " "), strings.Join(strings.Fields(unwanted), " ")) == negated {
+				t.Errorf("%s\nwants %s\nand gives\n%s", config, text, result)
+			}
+		}
+	}
+}
+
+func fixture(t *testing.T, name string) (workdir.Dir, workdir.Snapshot) {
+	t.Helper()
+	dir := workdir.Dir{Path: filepath.Join("testdata", name)}
+	data, err := dir.Read("state.json")
+	Must(t, err)
+	state, err := workdir.ParseSnapshot(data)
+	Must(t, err)
+	return dir, state
 }
 
 // The states are the real peers'. `make test-peers` shows that the expected files plan clean on them.
 func TestPeersSites(t *testing.T) {
-	for _, peer := range []string{"openstack", "ovh"} {
-		folder := filepath.Join("testdata", peer)
-		data, err := os.ReadFile(filepath.Join(folder, "state.json"))
-		Must(t, err)
-		state, err := workdir.ParseState(data)
-		Must(t, err)
-		result, err := Plan(workdir.Dir{Path: folder}, state)
-		Must(t, err)
+	for _, name := range []string{"openstack", "ovh"} {
+		dir, state := fixture(t, name)
+		result := joined(planned(t, dir, state))
 		if *update {
-			Must(t, os.WriteFile(folder+".expected", []byte(joined(result)), 0o600))
+			Must(t, os.WriteFile(dir.Path+".expected", []byte(result), 0o600))
 		}
-		expected, err := os.ReadFile(folder + ".expected")
+		expected, err := os.ReadFile(dir.Path + ".expected")
 		Must(t, err)
-		Equal(t, peer, joined(result), string(expected))
+		Equal(t, name, result, string(expected))
 	}
-}
-
-func migrate(t *testing.T, config string) (string, error) {
-	t.Helper()
-	dir := workdir.Dir{Path: t.TempDir()}
-	Must(t, dir.Write("main.tf", []byte(strings.ReplaceAll(config, "; ", "\n"))))
-	result, err := Plan(dir, nil)
-	for name, text := range result.Rewritten {
-		_, problem := workdir.Parse(name, text)
-		Must(t, problem)
-	}
-	return joined(result), err
-}
-
-func TestShapes(t *testing.T) {
-	const peer = `resource "openstack_networking_`
-	for config, want := range map[string][]string{
-		peer + `network_v2" "n" {; value_specs = { "provider:network_type" = "vrack", "provider:segmentation_id" = var.vlan }; }`: {"vlan_id = var.vlan }"},
-		peer + `router_v2" "r" {; distributed = true; lifecycle {; ignore_changes = [distributed, name]; }; }`:                    {"ignore_changes = [name]", "`distributed` was left out"},
-		peer + `port_v2" "p" {; no_security_groups = var.open; no_fixed_ip = true; }`:                                             {"fixed_ips = []", "security_group_ids = var.open ? [] : null"},
-		peer + `router_routes_v2" "r" {}; ` + peer + `network_v2" "n" {}`:                                                         {"router_routes_v2.r stays with its provider"},
-		peer + `subnet_v2" "s" {; no_gateway = var.a && var.b; }; ` + peer + `subnet_route_v2" "r" {; for_each = var.routes; ` +
-			`subnet_id = openstack_networking_subnet_v2.s.id; destination_cidr = each.key; next_hop = each.value; }`: {
-			"enable_gateway = !(var.a && var.b)", "host_routes = [for item_key, item in var.routes : { destination = item_key, next_hop = item }]",
-		},
-		`provider "openstack" {; user_name = var.user; max_retries = 3; }; ` + peer + `network_v2" "n" {}; ` +
-			`module "m" {; source = "example/remote/module"; note = "openstack_networking_network_v2.n ${openstack_networking_network_v2.n.tenant_id}"; }`: {
-			"openstack = { username = var.user }", `note = "openstack_networking_network_v2.n ${holdfast_network.n.project_id}"`,
-		},
-		`resource "ovh_cloud_project_region_network" "n" {; region_name = "GRA11"; subnet = { cidr = "10.0.0.0/24", enable_dhcp = true }; }`: {
-			`resource "holdfast_subnet" "n" { region = "GRA11" network_id = holdfast_network.n.id cidr = "10.0.0.0/24" enable_dhcp = true }`,
-		},
-		`resource "ovh_cloud_gateway" "g" {; external_gateway = { enabled = true, model = "S" }; }`: {`external_network = "Ext-Net" gateway_size = "S"`},
-	} {
-		text, err := migrate(t, config)
-		Must(t, err)
-		Contains(t, text, want...)
-	}
-}
-
-func TestTwoResourcesThatWouldShareAnAddressAreRefused(t *testing.T) {
-	_, err := migrate(t, `resource "holdfast_network" "n" {}; resource "openstack_networking_network_v2" "n" {}`)
-	Contains(t, fmt.Sprint(err), "would both be holdfast_network.n")
 }
 
 func TestWindowsFilesStayThatWay(t *testing.T) {
-	text, err := migrate(t, "\ufeffresource \"openstack_networking_subnet_v2\" \"s\" {\r\n  no_gateway = true\r\n}\r\n")
-	Must(t, err)
-	if !strings.Contains(text, "\"s\" {\r\n  enable_gateway = false\r\n}\r\n") {
-		t.Fatalf("%q", text)
+	text := joined(planned(t, folder(t, "\ufeffresource \"@subnet\" \"s\" {\r\n  no_gateway = true\r\n}\r"), workdir.Snapshot{}))
+	if _, main, _ := strings.Cut(text, "### main.tf\n"); !strings.Contains(main, "\"s\" {\r\n  enable_gateway ") || strings.Count(main, "\n")-1 != strings.Count(main, "\r\n") {
+		t.Fatalf("%q", main)
 	}
+}
+
+func TestLayoutOfWhatDoesNotMigrateIsKept(t *testing.T) {
+	const untidy = "locals {\n      a=1 # one\n  bbb  =  [ 2,3 ]\n}\n"
+	text := joined(planned(t, folder(t, untidy+`resource "@network" "n" {}`), workdir.Snapshot{}))
+	if !strings.Contains(text, untidy) {
+		t.Fatal(text)
+	}
+}
+
+func TestCommentsAreKeptAndMeanNothing(t *testing.T) {
+	cases{
+		`resource "@router" "r" {; lifecycle {; ignore_changes = [; vendor_options, # the name may change; ]; }; }`: {"ignore_changes = []", "# the name may change"},
+		`resource "@port" "p" {; # first; fixed_ip {; subnet_id = "s" # inside; }; # second; dynamic "fixed_ip" {; for_each = var.more # beside; content {; ` +
+			`ip_address = "10.0.0.1"; }; }; no_fixed_ip = false # gone; }`: {"# first", `subnet_id = "s" # inside`, "# second", "# beside", "# gone"},
+		`resource "@network" "n" {; description = "@network.n ${1}" # @network.n; }`: {`"@network.n ${1}" # @network.n`},
+	}.run(t)
 }

@@ -1,152 +1,154 @@
 package migrate
 
 import (
+	"bytes"
 	"cmp"
-	"path/filepath"
-	"regexp"
+	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"terraform-provider-holdfast/internal/cli/hclgen"
-	"terraform-provider-holdfast/internal/cli/workdir"
+	"terraform-provider-holdfast/internal/cloud"
+	"terraform-provider-holdfast/internal/peer"
 )
 
-// Peers are in the order of preference for the default provider block.
-var Peers = []string{"openstack", "ovh"}
+const holdfast = "holdfast"
 
-// credentialNames has each argument of a peer's provider block that Holdfast has too, with its name here if that differs.
-var credentialNames = map[string]map[string]string{
-	"openstack": {
-		"cloud": "", "auth_url": "", "user_name": "username", "user_id": "", "password": "", "token": "", "tenant_id": "project_id",
-		"tenant_name": "project_name", "application_credential_id": "", "application_credential_name": "", "application_credential_secret": "",
-		"user_domain_name": "", "user_domain_id": "", "project_domain_name": "", "project_domain_id": "", "domain_name": "user_domain_name",
-		"domain_id": "user_domain_id", "insecure": "", "cacert_file": "cacert", "cert": "", "key": "", "endpoint_type": "interface",
-	},
-	"ovh": {"endpoint": "", "application_key": "", "application_secret": "", "consumer_key": "", "client_id": "", "client_secret": "", "access_token": ""},
+// configuration names one configuration of a provider in a module.
+type configuration struct {
+	// provider is the peer, and name what the module calls it.
+	provider, name, alias string
 }
 
-func ownProvider(reference string) string {
-	_, alias, _ := strings.Cut(reference, ".")
-	return strings.TrimSuffix("holdfast."+alias, ".")
-}
-
-// translate adds the provider block that signs in as the peer's does.
-func translate(into hclgen.File, peer string, body *hclwrite.Body, project string) {
-	own := into.Block("provider", "holdfast")
-	var credentials []hclgen.Member
-	for _, argument := range members(body, nil) {
-		if name, known := credentialNames[peer][argument.Name]; known {
-			credentials = append(credentials, hclgen.Member{Name: cmp.Or(name, argument.Name), Expression: argument.Expression})
-		} else if slices.Contains([]string{"alias", "for_each", "region"}, argument.Name) {
-			hclgen.Set(own, argument.Name, argument.Expression)
-		}
-		if suffix, both := strings.CutPrefix(argument.Name, "domain_"); both {
-			credentials = append(credentials, hclgen.Member{Name: "project_domain_" + suffix, Expression: argument.Expression})
-		}
-	}
-	if project != "" && peer == "ovh" {
-		credentials = append(credentials, hclgen.Member{Name: "project_id", Expression: hclgen.Quote(project)})
-	}
-	var lines strings.Builder
-	for _, credential := range credentials {
-		lines.WriteString(credential.Name + " = " + credential.Expression + "\n")
-	}
-	if len(credentials) > 0 {
-		hclgen.Set(own, peer, "{\n"+lines.String()+"}")
-	}
-}
-
-// PeerProvider is the module's default block of either peer as a block for Holdfast, if there is one.
-func PeerProvider(root workdir.Module) *hclsyntax.Block {
-	for _, peer := range Peers {
-		if block := root.DefaultProvider(peer); block != nil {
-			file := root[slices.IndexFunc(root, func(f workdir.File) bool { return f.Name == block.Range().Filename })]
-			original, problems := hclwrite.ParseConfig(append(slices.Clone(block.Range().SliceBytes(file.Source)), '\n'), file.Name, hcl.InitialPos)
-			if problems.HasErrors() {
-				return nil
-			}
-			own := hclgen.File{File: hclwrite.NewEmptyFile()}
-			translate(own, peer, original.Body().Blocks()[0].Body(), "")
-			if parsed, err := workdir.Parse(file.Name, own.Formatted()); err == nil {
-				return parsed.Body.Blocks[0]
+func (c configuration) at(node hclsyntax.Expression) configuration {
+	if node != nil {
+		if steps := reference(node); len(steps) > 0 {
+			c.name, c.alias = steps.RootName(), ""
+			if len(steps) > 1 {
+				c.alias = stepName(steps[1])
 			}
 		}
 	}
-	return nil
+	return c
 }
 
-var peerReference = regexp.MustCompile(`\b(?:openstack|ovh)(\.[\w-]+)?\b`)
+func (c configuration) ours() string { return strings.TrimSuffix(holdfast+"."+c.alias, ".") }
 
-// provide names Holdfast wherever the module names a peer. The peer stays: the CLI needs it until the
-// move is applied, and other resources may need it for good.
-func (mod *module) provide(files []*hclwrite.File) hclgen.File {
-	own := hclgen.NewFile("Written by `holdfast migrate`, and yours to edit.")
-	if mod.files.Requirements() == nil {
-		own.Require()
+// renameProvider points a block's provider argument to Holdfast's configuration of the same alias.
+func renameProvider(b block) {
+	if provider := b.argument("provider"); provider.node != nil {
+		if steps := reference(provider.node); len(steps) > 0 {
+			b.file.replace(steps[0].SourceRange(), holdfast)
+		}
 	}
-	aliases := map[string]bool{}
-	for _, block := range mod.files.Blocks("provider", "holdfast") {
-		aliases[workdir.Literal(block, "alias")] = true
-	}
-	for _, peer := range Peers {
-		for i, file := range files {
-			for _, block := range file.Body().Blocks() {
-				alias := strings.Trim(text(block.Body(), "alias"), `"`)
-				if block.Type() == "provider" && slices.Equal(block.Labels(), []string{peer}) && !aliases[alias] {
-					name := filepath.Join(mod.folder, ProviderFile)
-					aliases[alias], mod.Models[name] = true, append(mod.Models[name], mod.files[i].Name)
-					translate(own, peer, block.Body(), mod.ovhProject())
+}
+
+// provide gives Holdfast a configuration wherever one of a peer serves what migrates. The peer stays: the CLI needs
+// it until the move is applied, and other resources may need it for good.
+func (mod *module) provide() {
+	for _, provider := range peer.Providers {
+		for _, r := range mod.migrating() {
+			if peer.Provider(r.peer.Name) == provider && !r.isRewritten() {
+				used := configuration{provider: provider, name: provider}
+				for _, b := range r.definition {
+					used = used.at(b.argument("provider").node)
+				}
+				if obstacle := mod.configure(used); obstacle != "" {
+					r.stay(r.definition[0].DefRange(), "%s", obstacle)
 				}
 			}
 		}
 	}
-	if project := mod.ovhProject(); !aliases[""] && project != "" && mod.folder == "." {
-		translate(own, "ovh", hclwrite.NewEmptyFile().Body(), project)
+	if mod.modules[0].isUntouched() {
+		mod.provideForRewritten()
 	}
-	for _, file := range files {
-		for _, block := range file.Body().Blocks() {
-			mod.passOn(block)
-		}
-	}
-	return own
 }
 
-// passOn adds Holdfast to a module's requirements, and to the providers that it hands to a local module.
-func (mod *module) passOn(block *hclwrite.Block) {
-	if required := block.Body().FirstMatchingBlock("required_providers", nil); required != nil && required.Body().GetAttribute("holdfast") == nil {
-		entry := hclgen.Source
-		for _, peer := range Peers {
-			if aliases := member(text(required.Body(), peer), "configuration_aliases"); strings.HasPrefix(aliases, "[") {
-				entry = strings.Replace(hclgen.Source, " }", ", configuration_aliases = "+peerReference.ReplaceAllString(aliases, "holdfast$1")+" }", 1)
+// provideForRewritten serves a module that another root module's migration has rewritten.
+func (mod *module) provideForRewritten() {
+	for _, b := range mod.blocks("resource", "data") {
+		if len(b.Labels) == 2 && strings.HasPrefix(b.Labels[0], holdfast+"_") {
+			used := configuration{}.at(b.argument("provider").node)
+			if used.provider = mod.peerOfRoot(); used.provider == "" {
+				return
 			}
-		}
-		hclgen.Set(required.Body(), "holdfast", entry)
-	}
-	handed := text(block.Body(), "providers")
-	if block.Type() != "module" || handed == "" || strings.Contains(handed, "holdfast") || !isLocal(strings.Trim(text(block.Body(), "source"), `"`)) {
-		return
-	}
-	entries := regexp.MustCompile(`[\w.-]+\s*=\s*[^,\s}]+`).FindAllString(handed, -1)
-	for _, entry := range entries {
-		if peerReference.MatchString(entry) {
-			entries = append(entries, peerReference.ReplaceAllString(entry, "holdfast$1"))
-		}
-	}
-	hclgen.Set(block.Body(), "providers", "{\n"+strings.Join(entries, "\n")+"\n}")
-}
-
-// ovhProject is the project that the OVH provider's resources name one by one, and Holdfast in its block.
-func (m *migration) ovhProject() (project string) {
-	for _, instance := range m.state {
-		if named := stateOf(instance).Project; strings.HasPrefix(instance.Type, "ovh_cloud_") && named != "" {
-			if project = cmp.Or(project, named); named != project {
-				m.note("The state has several OVHcloud projects. Give the resources of %s a holdfast provider block of their own.", named)
+			used.name = used.provider
+			if obstacle := mod.configure(used); obstacle != "" {
+				mod.note("Write a block for the provider %s by hand: %s.", used.ours(), obstacle)
 			}
 		}
 	}
-	return project
+}
+
+// peerOfRoot is the peer that the state's resources move from, or else the first that the root module names.
+func (mod *module) peerOfRoot() string {
+	if i := slices.IndexFunc(mod.ordered, (*resource).isRewritten); i >= 0 {
+		return peer.Provider(mod.ordered[i].peer.Name)
+	}
+	for _, provider := range peer.Providers {
+		if mod.modules[0].declared["provider."+provider] != nil {
+			return provider
+		}
+	}
+	return ""
+}
+
+// configure makes Holdfast's counterpart of a configuration available in the module, or says what is in the way.
+func (mod *module) configure(c configuration) (obstacle string) {
+	obstacle, done := mod.provided[c.alias]
+	if done {
+		return obstacle
+	}
+	blocks := mod.providerBlocks(c.name, c.alias)
+	switch {
+	case len(mod.providerBlocks(holdfast, c.alias)) > 0:
+	case slices.ContainsFunc(Paths(mod.json), func(name string) bool { return configuresInJSON(mod.json[name], c.name) }):
+		obstacle = "its provider is configured in JSON, which is not read"
+	case len(blocks) > 0 || mod.isRoot():
+		obstacle = mod.translateProvider(c, blocks)
+	default:
+		for _, call := range mod.calls {
+			obstacle = cmp.Or(obstacle, passOn(call, c))
+		}
+		if c.alias != "" {
+			mod.aliases = append(mod.aliases, c.ours())
+		}
+	}
+	mod.provided[c.alias] = obstacle
+	return obstacle
+}
+
+func configuresInJSON(source []byte, name string) bool {
+	var file struct{ Provider json.RawMessage }
+	return json.Unmarshal(source, &file) == nil && bytes.Contains(file.Provider, []byte(`"`+name+`"`))
+}
+
+func (mod *module) providerBlocks(name, alias string) []block {
+	return cloud.Where(mod.declared["provider."+name], func(b block) bool { return keyOf(b.argument("alias").node) == alias })
+}
+
+// passOn hands a called module Holdfast's counterpart of what it gets of the peer.
+func passOn(call block, c configuration) (obstacle string) {
+	handed, ok := call.argument("providers").node.(*hclsyntax.ObjectConsExpr)
+	if ok {
+		for _, item := range handed.Items {
+			if key := c.at(item.KeyExpr); key.name == holdfast && key.alias == c.alias {
+				return ""
+			}
+		}
+		for _, item := range handed.Items {
+			if c.at(item.KeyExpr) == c {
+				given := c.at(item.ValueExpr)
+				entry := c.ours() + " = " + strings.Replace(call.file.text(item.ValueExpr.Range()), given.name, holdfast, 1)
+				if handed.OpenRange.Start.Line == item.KeyExpr.Range().Start.Line {
+					call.file.insert(item.KeyExpr.Range().Start, entry+", ")
+				} else {
+					call.file.insert(item.KeyExpr.Range().Start, entry+"\n"+strings.Repeat(" ", item.KeyExpr.Range().Start.Column-1))
+				}
+				return call.module.configure(given)
+			}
+		}
+	}
+	return call.module.configure(configuration{provider: c.provider, name: c.name})
 }

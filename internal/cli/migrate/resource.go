@@ -1,148 +1,182 @@
 package migrate
 
 import (
-	"cmp"
-	"regexp"
+	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/hcl/v2"
 
-	"terraform-provider-holdfast/internal/cli/hclgen"
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/engine/field"
+	"terraform-provider-holdfast/internal/peer"
 )
 
-// resource is one resource block being edited.
+// resource is a resource or data source of a peer's type.
 type resource struct {
 	*module
-	file          *hclwrite.File
-	block         *hclwrite.Block
-	body          *hclwrite.Body
-	oldType, name string
+	peer peer.Type
+	name string
+	// definition has its block and those that override it. It is empty if a migration of another root module,
+	// which shares the file, has rewritten them already.
+	definition []block
+	instances  []workdir.Instance
+	// owner is the resource that takes this one in, if it manages only a part of an object.
+	owner *resource
+	// stays is set if an earlier attempt has found a reason for it.
+	stays bool
 }
 
-func (r *resource) oldAddress() string { return r.oldType + "." + r.name }
-func (r *resource) address() string    { return r.targets[r.oldAddress()] + "." + r.name }
-
-var metaArguments = []string{"count", "for_each", "provider", "depends_on", "timeouts"}
-
-func (r *resource) convert() {
-	r.used = true
-	r.block.SetLabels([]string{r.targets[r.oldAddress()], r.name})
-	if r.oldType != vRackNetwork {
-		r.blocks.Moved(r.oldAddress(), r.address())
+func (r *resource) addressAs(typeName string) string {
+	if r.peer.Data {
+		return "data." + typeName + "." + r.name
 	}
-	if provider := text(r.body, "provider"); provider != "" {
-		r.set("provider", ownProvider(provider))
-	}
-	shape := shapes[r.oldType]
-	if shape.reshape != nil {
-		shape.reshape(r)
-	}
-	for old, renamed := range shape.arguments {
-		r.body.RenameAttribute(old, renamed)
-	}
-	for _, limits := range r.takeBlocks("timeouts") {
-		r.set("timeouts", hclgen.Object(members(limits.Body(), nil)))
-	}
-	r.dropUnknown()
+	return typeName + "." + r.name
 }
 
-// dropUnknown removes what Holdfast has no argument for. Values that are not configured are left to the cloud.
-func (r *resource) dropUnknown() {
-	entry, _ := entryFor(r.oldType)
-	known := func(name string) bool {
-		return slices.Contains(metaArguments, name) || slices.ContainsFunc(entry.Attributes(), func(a field.Attribute) bool { return a.Name == name && !a.Is(field.Computed) })
+func (r *resource) oldAddress() string { return r.addressAs(r.peer.Name) }
+
+func (r *resource) address() string {
+	if r.owner != nil {
+		return r.owner.address()
 	}
-	drop := func(name string) {
-		if !slices.Contains([]string{"service_name", "object_type", "vendor_options"}, name) {
-			r.note("%s%s: `%s` was left out, as Holdfast has no such argument. The object keeps its value.", r.calls[0], r.address(), name)
-		}
+	return r.addressAs(r.peer.Target())
+}
+
+func (r *resource) isRewritten() bool { return len(r.definition) == 0 }
+
+func (r *resource) stayKey() string { return r.folder + " " + r.oldAddress() }
+
+// stay leaves the resource with its provider, from the next attempt on. The first reason counts.
+func (r *resource) stay(at hcl.Range, format string, args ...any) {
+	if _, known := r.staying[r.stayKey()]; !known && !r.isRewritten() {
+		r.staying[r.stayKey()] = Stay{r.addresses[0] + r.oldAddress(), at.Filename, at.Start.Line, fmt.Sprintf(format, args...)}
 	}
-	for name := range r.body.Attributes() {
-		if !known(name) {
-			r.body.RemoveAttribute(name)
-			drop(name)
-		}
-	}
-	for _, block := range r.body.Blocks() {
-		switch block.Type() {
-		case "provisioner", "connection":
-		case "lifecycle":
-			if ignored := text(block.Body(), "ignore_changes"); strings.HasPrefix(ignored, "[") {
-				names := cloud.Each(identifier.FindAllString(ignored, -1), func(name string) string { return resultName(r.oldType, name) })
-				hclgen.Set(block.Body(), "ignore_changes", hclgen.List(cloud.Where(names, known)))
+}
+
+// migrating are the module's resources that become Holdfast's.
+func (mod *module) migrating() []*resource {
+	return cloud.Where(mod.ordered, func(r *resource) bool { return !r.stays })
+}
+
+// choose finds the module's resources of the peers' types, and what keeps any of them there at first sight.
+func (mod *module) choose() {
+	for _, b := range mod.blocks("resource", "data") {
+		if len(b.Labels) == 2 && peer.Provider(b.Labels[0]) != "" && mod.declared[b.key()][0] == b {
+			descriptor := peer.Resource(b.Labels[0])
+			if b.Type == "data" {
+				descriptor = peer.DataSource(b.Labels[0])
 			}
-		default:
-			r.body.RemoveBlock(block)
-			drop(blockName(block))
+			mod.add(&resource{module: mod, peer: descriptor, name: b.Labels[1], definition: mod.declared[b.key()]})
 		}
 	}
-}
-
-var identifier = regexp.MustCompile(`[a-z_][a-z0-9_]*`)
-
-// take removes an argument and gives its source.
-func (r *resource) take(name string) string {
-	source := text(r.body, name)
-	r.body.RemoveAttribute(name)
-	return source
-}
-
-// set sets an argument, unless there is nothing to set it to.
-func (r *resource) set(name, expression string) {
-	if expression != "" {
-		hclgen.Set(r.body, name, expression)
+	mod.attachInstances()
+	taken := map[string]bool{}
+	for _, r := range mod.ordered {
+		if !r.isRewritten() {
+			r.chooseVariant()
+			r.checkObstacles(taken)
+		}
+		_, r.stays = mod.staying[r.stayKey()]
 	}
+	mod.chooseOwners()
 }
 
-func (r *resource) takeBlocks(name string) []*hclwrite.Block {
-	blocks := cloud.Where(r.body.Blocks(), func(block *hclwrite.Block) bool { return blockName(block) == name })
-	for _, block := range blocks {
-		r.body.RemoveBlock(block)
-	}
-	return blocks
+func (mod *module) add(r *resource) {
+	mod.resources[r.oldAddress()], mod.ordered = r, append(mod.ordered, r)
 }
 
-// listFrom turns nested blocks, dynamic ones too, into one list of objects.
-func (r *resource) listFrom(blockType, argument string, renames map[string]string) {
-	var list listBuilder
-	for _, block := range r.takeBlocks(blockType) {
-		content := block.Body().FirstMatchingBlock("content", nil)
-		if block.Type() != "dynamic" || content == nil {
-			list.objects = append(list.objects, hclgen.Object(members(block.Body(), renames)))
+// attachInstances gives each resource its instances. It also finds those whose blocks are Holdfast's already.
+func (mod *module) attachInstances() {
+	for _, instance := range mod.state.Instances {
+		if peer.Provider(instance.Type) == "" || !slices.Contains(mod.addresses, instance.Calls()) {
 			continue
 		}
-		list.addLoop(text(block.Body(), "for_each"), cmp.Or(text(block.Body(), "iterator"), blockType), hclgen.Object(members(content.Body(), renames)))
-	}
-	r.set(argument, list.String())
-}
-
-// companion adds a resource of the same name for a part that the peer kept inside this one. It repeats as
-// this one does, and is imported by the ID that id gives for each instance. self is this resource's instance.
-func (r *resource) companion(typeName string, arguments func(self string) []hclgen.Member, id func(workdir.Instance) string) {
-	body, self := hclgen.File{File: r.file}.Block("resource", typeName, r.name), r.address()
-	for _, name := range []string{"count", "for_each", "provider", "region"} {
-		if source := text(r.body, name); source != "" {
-			hclgen.Set(body, name, source)
-			self += map[string]string{"count": "[count.index]", "for_each": "[each.key]"}[name]
+		r := mod.resources[instance.Type+"."+instance.Name]
+		if r == nil {
+			r = &resource{module: mod, peer: peer.Resource(instance.Type).Variant(stateOf(instance)), name: instance.Name}
+			if !r.peer.Migrates() || !r.hasCounterpart() {
+				continue
+			}
+			mod.add(r)
+			mod.resources[r.address()] = r
 		}
-	}
-	for _, argument := range arguments(self) {
-		if argument.Expression != "" {
-			hclgen.Set(body, argument.Name, argument.Expression)
-		}
-	}
-	for _, instance := range r.instances(r.oldType, r.name) {
-		r.importAs(instance.Module+typeName+"."+r.name+instance.Key, id(instance))
+		r.instances = append(r.instances, instance)
 	}
 }
 
-// importAs writes to the root module, the only one that can import.
-func (mod *module) importAs(address, id string) {
-	root := mod.modules[0]
-	root.used = true
-	root.blocks.Import(address, id)
+// hasCounterpart reports whether the module declares what the resource becomes.
+func (r *resource) hasCounterpart() bool {
+	if r.peer.Part {
+		return r.foldedInto() != ""
+	}
+	return r.declared["resource."+r.address()] != nil
+}
+
+func stateOf(instance workdir.Instance) peer.State {
+	state, _ := peer.ParseState(instance.Attributes) // one that is not an object holds nothing, and cannot move
+	return state
+}
+
+// chooseVariant takes the more general counterpart unless the block plainly fits the special one.
+func (r *resource) chooseVariant() {
+	if r.peer.Otherwise != nil && slices.ContainsFunc(r.peer.Attributes, func(row peer.Attribute) bool {
+		return row.Implied != nil && !r.definition[0].argument(row.Name).isOneOf(row.Implied)
+	}) {
+		r.peer = *r.peer.Otherwise
+	}
+}
+
+func (r *resource) checkObstacles(taken map[string]bool) {
+	at := r.definition[0].DefRange()
+	if !r.peer.Migrates() || r.peer.Kind == "" {
+		r.stay(at, "Holdfast has no such type")
+		return
+	}
+	for _, name := range Paths(r.json) {
+		if bytes.Contains(r.json[name], []byte(r.peer.Name)) {
+			r.stay(at, "%s names its type, and files in JSON are not edited", name)
+		}
+	}
+	if len(r.definition) > 1 && (r.peer.Data || r.peer.Part || r.peer.Split != nil || len(r.peer.Companions) > 0) {
+		r.stay(r.definition[1].DefRange(), "it changes shape, so this override would replace too much; merge the two blocks first")
+	}
+	if r.peer.Part {
+		return
+	}
+	for _, address := range r.newAddresses() {
+		if taken[address] || r.declared["resource."+address] != nil || r.peer.Data && r.declared[address] != nil {
+			r.stay(at, "the address %s is taken; rename one of the two with a moved block first", address)
+		}
+		taken[address] = true
+	}
+	for _, instance := range r.instances {
+		if _, err := r.peer.Move(stateOf(instance)); err != nil && r.peer.Split == nil {
+			r.stay(at, "%s", cloud.Evidence(err).Cause)
+		}
+	}
+}
+
+// newAddresses are the resource's own in Holdfast, and its companions'.
+func (r *resource) newAddresses() []string {
+	return append([]string{r.address()}, cloud.Each(r.peer.Companions, func(t peer.Type) string { return r.addressAs(t.Target()) })...)
+}
+
+// listUnreached reports what the state has of the peers, and no file here declares.
+func (m *migration) listUnreached() {
+	for _, stored := range m.state.Resources {
+		local, calls := stored.LocalAddress(), stored.Calls()
+		if peer.Provider(stored.Type) == "" || slices.ContainsFunc(m.modules, func(mod *module) bool {
+			lookup := peer.DataSource(stored.Type)
+			return slices.Contains(mod.addresses, calls) && (mod.resources[local] != nil ||
+				strings.HasPrefix(local, "data.") && lookup.Migrates() && mod.declared["data."+lookup.Target()+"."+stored.Name] != nil)
+		}) {
+			continue
+		}
+		stay := Stay{Address: calls + local, Reason: "it is declared in a remote module or in JSON, or not at all"}
+		if !slices.Contains(m.Stays, stay) {
+			m.Stays = append(m.Stays, stay)
+		}
+	}
 }

@@ -8,7 +8,6 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"terraform-provider-holdfast/internal/cli/inventory"
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/field"
@@ -40,7 +39,7 @@ func creates(plan *tfjson.Plan) (all []create) {
 		c := create{ResourceChange: change, entry: entry, importID: importid.Format}
 		after, _ := json.Marshal(change.Change.After) // it came from JSON
 		if own {
-			c.planned.Values, _ = inventory.Values(entry, after) // the provider's own schema made it
+			c.planned.Values, _ = entry.Parse(after) // the provider's own schema made it
 		} else {
 			state, _ := peer.ParseState(after)
 			peerType := peer.Resource(change.Type).Variant(state)

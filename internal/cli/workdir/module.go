@@ -82,13 +82,3 @@ func Literal(block *hclsyntax.Block, name string) string {
 	}
 	return ""
 }
-
-// DefaultProvider is the module's provider block of that name without an alias, if there is one.
-func (m Module) DefaultProvider(name string) *hclsyntax.Block {
-	for _, block := range m.Blocks("provider", name) {
-		if block.Body.Attributes["alias"] == nil {
-			return block
-		}
-	}
-	return nil
-}

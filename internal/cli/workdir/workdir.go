@@ -1,5 +1,5 @@
 // Package workdir is the folder that the holdfast command works in: its configuration files, and its state
-// and plan as the CLI gives them. Nothing here writes a state.
+// and plan as the CLI gives them. Only [Dir.Push] writes a state.
 package workdir
 
 import (

@@ -147,24 +147,3 @@ func TestCommandsKnowWhatThePeersHoldSeveralOf(t *testing.T) {
 	Contains(t, shown, "in ovh_cloud_project_network_private.n")
 	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
 }
-
-func TestMigrateKeepsAPasswordAsPrivateAsItWas(t *testing.T) {
-	w := newNeutron(t).Workspace(`provider "openstack" { password = "secret" }
-		resource "openstack_networking_network_v2" "n" {}`)
-	w.UseProviders(map[string]string{"hashicorp/openstack": w.Dir}) // which only has to be found
-	w.Write("public.tf", `provider "openstack" { alias = "public" }`)
-	Must(t, os.Chmod(filepath.Join(w.Dir, "public.tf"), 0o644)) //nolint:gosec // the point of the test
-	private := func(names ...string) {
-		for _, name := range names {
-			info, err := os.Stat(filepath.Join(w.Dir, name))
-			Must(t, err)
-			Equal(t, name, info.Mode().Perm(), 0o600)
-		}
-	}
-	w.Holdfast("migrate").Exits(3)
-	private("main.tf.migrated", "holdfast.tf.migrated")
-	w.Holdfast("migrate", "--yes").OK()
-	private("main.tf", "main.tf.before-holdfast", "holdfast.tf")
-	Contains(t, w.Read("main.tf"), `resource "holdfast_network" "n"`)
-	Equal(t, "the proposal", w.Read("main.tf.migrated"), "")
-}
