@@ -45,5 +45,5 @@ func (o Object) ImportID() string {
 			return o.Region + "/" + known.NetworkID + "/" + known.CIDR.Value
 		}
 	}
-	return importid.Format(o.Known)
+	return strings.TrimPrefix(importid.Format(o.Known), "/")
 }

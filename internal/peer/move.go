@@ -34,7 +34,7 @@ func Mover(to cloud.Kind) kind.Mover {
 			names := strings.Join(cloud.Each(sources, func(t Type) string { return t.Name }), ", ")
 			return kind.Moved{}, unmovable("it moves only from "+names, strings.TrimPrefix(state.Text(kind.Region)+"/"+state.Text(kind.ID), "/"))
 		}
-		if variant := sources[i].Variant(state); variant.Kind != to {
+		if sources[i].Variant(state).Kind != to {
 			return kind.Moved{}, cloud.Fail(cloud.Unsupported, "it is no "+to.Noun(), "Run `holdfast migrate`, which chooses the type that fits.")
 		}
 		object, err := sources[i].Move(state)

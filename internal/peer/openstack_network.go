@@ -12,6 +12,7 @@ var (
 	vlanTypes   = []string{"vlan", "vrack"}
 	addressPair = []Attribute{{Name: "ip_address"}, {Name: "mac_address", ZeroIsUnset: true}}
 	dhcpOption  = []Attribute{{Name: "name"}, {Name: "value"}, {Name: "ip_version", ZeroIsUnset: true}}
+	grant       = []Attribute{{Name: "target_tenant", Ours: "target_project_id"}, {Name: "action"}, {Name: "project_id"}}
 	// Neutron sorts a port's addresses as text, whatever their version.
 	allFixedIPs = Attribute{Name: "all_fixed_ips", Result: "sort(concat({}.ipv4_addresses, {}.ipv6_addresses))"}
 	allGroups   = Attribute{Name: "all_security_group_ids", Ours: "security_group_ids"}
@@ -65,13 +66,14 @@ var openStackNetworks = []Type{
 			{Name: "binding.profile", Ours: "binding_profile", ZeroIsUnset: true},
 		},
 	)},
-	{Name: "rbac_policy", Kind: cloud.KindShare, Otherwise: &Type{}, Attributes: []Attribute{
-		{Name: "object_type", Needless: "it is a network's", Implied: []string{"network"}},
-		{Name: "object_id", Ours: "network_id"},
-		{Name: "target_tenant", Ours: "target_project_id"},
-		{Name: "action"},
-		{Name: "project_id"},
-	}},
+	{
+		Name: "rbac_policy", Kind: cloud.KindShare,
+		Attributes: slices.Concat(grant, []Attribute{
+			{Name: "object_type", Needless: "the next table is for the others", Implied: []string{"network"}},
+			{Name: "object_id", Ours: "network_id"},
+		}),
+		Otherwise: &Type{Kind: cloud.KindRBACPolicy, Attributes: slices.Concat(grant, same("object_type", "object_id"))},
+	},
 }
 
 // keepOnlyVLANs forgets the segment ID of a tunnel, which admins see too.

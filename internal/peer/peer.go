@@ -32,6 +32,8 @@ type Type struct {
 	Attributes []Attribute
 	// Split is set if one instance is several resources in Holdfast.
 	Split *Split
+	// LacksRegion is set if the peer stores no region unless one is configured, so that only an import is sure to work.
+	LacksRegion bool
 	// Companions are the objects of other kinds that an instance holds too.
 	Companions []Type
 	// Otherwise describes the instances that have another value than a row's Implied.
@@ -59,8 +61,8 @@ type Split struct {
 func Types() []Type { return types }
 
 var types = slices.Concat(
-	openStack(openStackNetworks, openStackRouters, openStackSecurity),
-	dataSources(openStack(openStackLookups)),
+	openStack(openStackNetworks, openStackRouters, openStackSecurity, openStackExtensions),
+	dataSources(openStack(openStackLookups, openStackExtensionLookups)),
 	ovh(ovhNetworks),
 	openStackServices, ovhServices,
 )

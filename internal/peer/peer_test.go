@@ -45,6 +45,10 @@ func TestObjectsThatAnInstanceHolds(t *testing.T) {
 		},
 		{"openstack_networking_subnet_route_v2", here + `"id": "FIRST-route-10.1.0.0/16-10.0.0.5", "subnet_id": "FIRST"`, "[GRA11 subnet FIRST part]"},
 		{"openstack_networking_floatingip_associate_v2", here + `"id": "FIRST", "floating_ip": "192.0.2.7"`, "[GRA11 floating_ip_association FIRST]"},
+		{"openstack_networking_rbac_policy_v2", here + `"id": "FIRST", "object_type": "network"`, "[GRA11 network_share FIRST]"},
+		{"openstack_networking_rbac_policy_v2", here + `"id": "FIRST", "object_type": "qos_policy"`, "[GRA11 share FIRST]"},
+		{"openstack_networking_qos_dscp_marking_rule_v2", here + `"id": "FIRST/SECOND", "qos_policy_id": "FIRST"`, "[GRA11 qos_dscp_marking_rule FIRST/SECOND]"},
+		{"openstack_networking_portforwarding_v2", here + `"id": "SECOND", "floatingip_id": "FIRST"`, "[GRA11 port_forwarding FIRST/SECOND]"},
 		{"openstack_networking_quota_v2", here + `"id": "FIRST/GRA11"`, "[]"},
 		{"openstack_compute_keypair_v2", here + `"id": "mine", "name": "mine"`, "[GRA11 " + string(cloud.KindKeyPair) + " mine]"},
 		{"openstack_lb_member_v2", here + `"id": "SECOND", "pool_id": "FIRST"`, "[GRA11 " + string(cloud.KindMember) + " FIRST/SECOND]"},
@@ -147,7 +151,7 @@ func TestZeroIsUnsetWhereverHoldfastRefusesIt(t *testing.T) {
 		for _, row := range descriptor.Attributes {
 			ours, exists := descriptor.Argument(row)
 			if exists && ours.Type.Shape == field.StringShape && !ours.Is(field.Required) && !row.ZeroIsUnset && ours.Type.Check(field.String("")) != nil {
-				if _, required := Find(same("id", "pool", "ethertype", "action"), row.Name); !required {
+				if _, required := Find(same("id", "pool", "ethertype", "action", "direction"), row.Name); !required {
 					t.Errorf("%s: %s may be empty", descriptor.Name, row.Name)
 				}
 			}

@@ -33,7 +33,7 @@ OVH provider's data sources.
 func TestTheTableInTheDocsIsCurrent(t *testing.T) {
 	text := tableIntroduction
 	for _, descriptor := range cloud.Where(types, Type.Migrates) {
-		for variant := &descriptor; variant != nil && variant.Kind != ""; variant = variant.Otherwise {
+		for variant := &descriptor; variant != nil; variant = variant.Otherwise {
 			text += section(*variant)
 		}
 	}
@@ -95,9 +95,11 @@ func counterpartOf(t Type, row Attribute) string {
 	case row.Name == ovhProject:
 		return "`project_id` in the provider block"
 	case row.Implied != nil:
-		return "Not needed if it is " + strings.Join(row.Implied, " or ") + ": " + row.Needless
+		return "Not needed if it is " + "`" + strings.Join(row.Implied, "` or `") + "`" + ": " + row.Needless
 	case row.Needless != "":
 		return "Not needed: " + row.Needless
+	case t.Part && row.Ours == "id":
+		return "The " + t.Kind.Noun() + " whose block it goes into"
 	case isArgument && row.WhenTrue != "":
 		return "`" + row.Target() + " = " + row.WhenTrue + "`"
 	case isArgument && t.Data && row.Name != t.RegionAttribute:

@@ -97,6 +97,9 @@ func TestTypesThatChangeShape(t *testing.T) {
 			`resource "holdfast_router_route" "r"`, `for_each = { for element in [{ destination = "10.1.0.0/16" next_hop = "10.0.0.5" }] : "${element.destination} via ${element.next_hop}" => element }`,
 			"next_hop = each.value.next_hop", "from = @router_routes.r",
 		},
+		`resource "@rbac_policy" "a" { object_type = "network" }; resource "@rbac_policy" "b" { object_type = var.type }`: {
+			`resource "holdfast_network_share" "a" {}`, `resource "holdfast_share" "b" { object_type = var.type }`,
+		},
 		`resource "@router_routes" "r" { count = 2 }`: {"cannot have count or for_each besides"},
 		`resource "ovh_cloud_project_region_network" "n" {; region_name = "GRA11"; subnet = { cidr = "10.0.0.0/24", enable_dhcp = true }; }`: {
 			`resource "holdfast_network" "n" { region = "GRA11" }`,

@@ -155,7 +155,7 @@ func (s scope) followImport(b block) {
 	if r == nil || r.stays || stepName(steps[0]) != r.peer.Name {
 		return
 	}
-	if r.peer.Split != nil || r.peer.Part {
+	if r.isImported() || r.peer.Part {
 		r.stay(b.DefRange(), "it changes shape, and this import block names it; apply the import, and delete the block")
 	}
 	at := steps[0].SourceRange()

@@ -31,7 +31,7 @@ func (mod *module) move() {
 		}
 		switch {
 		case r.peer.Data, r.isRewritten() && settled[r.oldAddress()]:
-		case r.peer.Part, r.peer.Split != nil:
+		case r.peer.Part, r.isImported():
 			mod.addition(BlocksFile).Removed(r.oldAddress())
 		default:
 			mod.addition(BlocksFile).Moved(r.oldAddress(), r.address())
@@ -54,7 +54,7 @@ func (mod *module) named(argument string, blockTypes ...string) map[string]bool 
 // importRest imports the objects of an instance that no moved block takes along. Only the root module can.
 func (r *resource) importRest(instance workdir.Instance, imported map[string]bool) {
 	objects, _ := r.peer.Objects(stateOf(instance)) // without them the plan shows creates, and is refused
-	for _, object := range slices.DeleteFunc(objects, func(o peer.Object) bool { return !o.Companion && r.peer.Split == nil }) {
+	for _, object := range slices.DeleteFunc(objects, func(o peer.Object) bool { return !o.Companion && !r.isImported() }) {
 		address := instance.Module + r.addressAs(kind.TypeName(object.Ref.Kind)) + instance.Key
 		if object.Key != "" {
 			address += "[" + hclgen.Quote(object.Key) + "]"

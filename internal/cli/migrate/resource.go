@@ -46,6 +46,9 @@ func (r *resource) address() string {
 
 func (r *resource) isRewritten() bool { return len(r.definition) == 0 }
 
+// isImported reports whether the resource is forgotten and imported, as no moved block can take it along.
+func (r *resource) isImported() bool { return r.peer.Split != nil || r.peer.LacksRegion }
+
 func (r *resource) stayKey() string { return r.folder + " " + r.oldAddress() }
 
 // stay leaves the resource with its provider, from the next attempt on. The first reason counts.
@@ -95,7 +98,10 @@ func (mod *module) attachInstances() {
 		}
 		r := mod.resources[instance.Type+"."+instance.Name]
 		if r == nil {
-			r = &resource{module: mod, peer: peer.Resource(instance.Type).Variant(stateOf(instance)), name: instance.Name}
+			r = &resource{module: mod, peer: peer.Resource(instance.Type), name: instance.Name}
+			if r.peer.Otherwise != nil && !r.hasCounterpart() {
+				r.peer = *r.peer.Otherwise
+			}
 			if !r.peer.Migrates() || !r.hasCounterpart() {
 				continue
 			}
@@ -130,7 +136,7 @@ func (r *resource) chooseVariant() {
 
 func (r *resource) checkObstacles(taken map[string]bool) {
 	at := r.definition[0].DefRange()
-	if !r.peer.Migrates() || r.peer.Kind == "" {
+	if !r.peer.Migrates() {
 		r.stay(at, "Holdfast has no such type")
 		return
 	}
@@ -152,7 +158,7 @@ func (r *resource) checkObstacles(taken map[string]bool) {
 		taken[address] = true
 	}
 	for _, instance := range r.instances {
-		if _, err := r.peer.Move(stateOf(instance)); err != nil && r.peer.Split == nil {
+		if _, err := r.peer.Move(stateOf(instance)); err != nil && !r.isImported() {
 			r.stay(at, "%s", cloud.Evidence(err).Cause)
 		}
 	}
