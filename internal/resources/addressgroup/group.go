@@ -28,6 +28,5 @@ var Kind = kind.Define(kind.Kind[group]{
 			return cloud.Label(rule) + " of security group " + rule.GroupID, rule.RemoteAddressGroupID == g.ID
 		})
 	},
-	Cascades:  refs.Shares[group],
-	Relations: kind.Relations[group]{Nature: kind.Nature{Accessory: true}},
+	Cascades: refs.Shares[group],
 }).Lacking(kind.Tags, kind.AllTags)

@@ -45,6 +45,5 @@ var Kind = kind.Define(kind.Kind[scope]{
 			return cloud.Label(pool), pool.AddressScopeID.Value == s.ID
 		})
 	},
-	Cascades:  refs.Shares[scope],
-	Relations: kind.Relations[scope]{Nature: kind.Nature{Accessory: true}},
+	Cascades: refs.Shares[scope],
 }).Lacking(kind.Description, kind.Tags, kind.AllTags)

@@ -28,7 +28,6 @@ var Kind = kind.Define(kind.Kind[policy]{
 	Duplicate: kind.SameName[policy],
 	Blockers:  users,
 	Cascades:  cascades,
-	Relations: kind.Relations[policy]{Nature: kind.Nature{Accessory: true}},
 })
 
 func users(ctx context.Context, region *view.Region, p policy) ([]string, error) {

@@ -49,8 +49,7 @@ var Kind = kind.Define(kind.Kind[pool]{
 			return cloud.Label(s) + ", " + s.CIDR.Value, s.SubnetPoolID.Value == p.ID
 		})
 	},
-	Cascades:  refs.Shares[pool],
-	Relations: kind.Relations[pool]{Nature: kind.Nature{Accessory: true}},
+	Cascades: refs.Shares[pool],
 })
 
 func validate(p pool) error {
