@@ -86,6 +86,10 @@ type Port struct {
 	DNSName          Opt[string]
 	QoSPolicyID      Opt[string]
 	VNICType         Opt[string]
+	DNSDomain        Opt[string]
+	HostID           Opt[string]
+	// Profile is a JSON object, or "" for an empty one.
+	Profile Opt[string]
 }
 
 // Kind implements [Object].

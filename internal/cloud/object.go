@@ -59,6 +59,8 @@ type Meta struct {
 	Created     time.Time
 	// Revision rises with each change of the object, or of the one that it is read off.
 	Revision Opt[int64]
+	// Extra are further attributes for the create request, for the extensions of one vendor.
+	Extra Opt[map[string]string]
 	// New is set on an object that has just been created, and that no other writer can know yet.
 	New bool
 	// Building is set while the object cannot be used yet.

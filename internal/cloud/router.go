@@ -17,6 +17,8 @@ type Router struct {
 	SNAT              Opt[bool]
 	ExternalIPs       Opt[[]FixedIP]
 	GatewaySize       Opt[string]
+	QoSPolicyID       Opt[string]
+	Distributed       Opt[bool]
 	AvailabilityZones Opt[[]string]
 	FlavorID          Opt[string]
 	Routes            Opt[[]Hop]

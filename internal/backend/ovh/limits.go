@@ -20,9 +20,10 @@ func refuse(verb string, limits ...limit) error {
 	return nil
 }
 
+// refuseTags refuses extra attributes too, which every kind with tags can have.
 func refuseTags(meta cloud.Meta) error {
 	if !meta.Tags.Set {
-		return nil
+		return refuse("send", limit{"extra_attributes", len(meta.Extra.Value) > 0})
 	}
 	return cloud.Fail(cloud.Unsupported, "OVHcloud's API has no tags", "Leave out tags and the provider's default_tags; name_prefix works. %s", workaround).About("tags")
 }

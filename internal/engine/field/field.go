@@ -33,6 +33,9 @@ const (
 	LookupOnly
 	// NotGenerated is left out of generated configuration, being chosen by the cloud or a restatement.
 	NotGenerated
+	// Added came after a release whose states have null for it. A read leaves that null, which would else show as
+	// drift, and lookups leave it out.
+	Added
 )
 
 // Attribute is the part of a field that does not depend on the object's Go type.

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/netip"
@@ -27,7 +28,8 @@ var (
 		Accepts: fmt.Sprintf("text of at most %d characters", cloud.MaxText), Prose: true,
 		Parse: func(text string) (string, bool) { return text, utf8.RuneCountInString(text) <= cloud.MaxText },
 	}
-	Word = Syntax{Accepts: "a name that is not empty", Parse: func(text string) (string, bool) {
+	Verbatim = Syntax{Accepts: "any text", Prose: true, Parse: func(text string) (string, bool) { return text, true }}
+	Word     = Syntax{Accepts: "a name that is not empty", Parse: func(text string) (string, bool) {
 		return strings.TrimSpace(text), strings.TrimSpace(text) != ""
 	}}
 	Tag = Syntax{
@@ -62,6 +64,17 @@ var (
 	Project = Either(Syntax{Accepts: "a project ID", Parse: func(text string) (string, bool) {
 		return cloud.CanonicalID(text), cloud.IsProjectID(text)
 	}}, Word)
+	// JSONObject is compared by content. An empty one means none.
+	JSONObject = Syntax{Accepts: "a JSON object, as jsonencode({...}) gives", Parse: func(text string) (string, bool) {
+		var object map[string]any
+		if text != "" && json.Unmarshal([]byte(text), &object) != nil {
+			return text, false
+		} else if len(object) == 0 {
+			return "", true
+		}
+		canonical, err := json.Marshal(object)
+		return string(canonical), err == nil
+	}}
 	// Region is sent as typed, and compared without case.
 	Region = Syntax{Accepts: "a region's name such as GRA11", Parse: func(text string) (string, bool) {
 		return strings.TrimSpace(text), strings.TrimSpace(text) != "" && !strings.Contains(text, "/")

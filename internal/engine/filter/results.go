@@ -13,7 +13,7 @@ import (
 func Results[T cloud.Object](k *kind.Kind[T]) field.Table[T] {
 	return cloud.Where(k.Fields, func(f field.Field[T]) bool {
 		own := f.Name == string(k.Label) || f.Name == kind.Tags
-		return own || !f.Is(field.Local|field.CreateOnly) && (!f.Is(field.Computed) || f.Default == nil && !f.Is(field.NotGenerated))
+		return own || !f.Is(field.Local|field.CreateOnly|field.Added) && (!f.Is(field.Computed) || f.Default == nil && !f.Is(field.NotGenerated))
 	})
 }
 

@@ -17,7 +17,7 @@ func (m *managed[T]) refreshed(stored field.Values, object T) field.Values {
 	shown := m.fields.Encode(object)
 	state := field.Values{timeoutsName: stored[timeoutsName]}
 	for _, f := range m.fields {
-		old := stored[f.Name]
+		old, inState := stored[f.Name]
 		fresh, visible := shown[f.Name]
 		keep := field.Has(old) && (!visible || f.Is(field.Local|field.CreateOnly) || f.Type.Same(old, fresh))
 		if reference, ok := m.kind.ReferenceOf(f.Name); ok && field.Has(old) && !cloud.IsUUID(field.AsText(old)) {
@@ -25,7 +25,7 @@ func (m *managed[T]) refreshed(stored field.Values, object T) field.Values {
 			keep = keep || !field.Blank(fresh) && (!field.Has(was) || field.Equal(was, fresh))
 		}
 		switch {
-		case keep:
+		case keep, f.Is(field.Added) && inState && old.IsNull():
 			state[f.Name] = old
 		case visible:
 			state[f.Name] = fresh

@@ -37,6 +37,7 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 		field.Of("dns_name", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSName }, field.Immutable, "Its host name in the cloud's DNS."),
 		field.Of("dns_domain", field.DNSName, func(f *floatingIP) *cloud.Opt[string] { return &f.DNSDomain }, field.Immutable,
 			"Its domain in the cloud's DNS, ending in a dot."),
+		refs.ExtraField[floatingIP](),
 	},
 	Imports: []kind.ImportFormat[floatingIP]{{
 		Pattern: "address", Parts: []importid.Part{importid.Address},

@@ -43,6 +43,7 @@ var Kind = kind.Define(kind.Kind[network]{
 			"The UUID of its QoS policy.").RefersTo(cloud.KindQoSPolicy),
 		field.Of("availability_zone_hints", field.Set(field.Word), func(n *network) *cloud.Opt[[]string] { return &n.AvailabilityZones }, field.Immutable,
 			"The zones to run its DHCP in."),
+		refs.ExtraField[network](),
 		field.Derived("subnet_ids", field.List(field.UUID), func(n network) []string { return n.SubnetIDs }, field.LookupOnly,
 			"The UUIDs of its subnets, also of those that this project cannot read."),
 	},

@@ -63,6 +63,13 @@ var Kind = kind.Define(kind.Kind[port]{
 			"The UUID of its QoS policy.").RefersTo(cloud.KindQoSPolicy),
 		field.CloudDefault(field.Of("vnic_type", field.Text(field.Word), func(p *port) *cloud.Opt[string] { return &p.VNICType }, 0,
 			"How it is bound, such as `normal` or `direct`."), "normal"),
+		field.Of("binding_host_id", field.Text(field.OrNone(field.Word)), func(p *port) *cloud.Opt[string] { return &p.HostID }, field.Added|field.Clearable|field.NotGenerated,
+			"The host that it is bound to. Usually left to the service that attaches it; most clouds keep it to admins."),
+		field.Of("binding_profile", field.Text(field.JSONObject), func(p *port) *cloud.Opt[string] { return &p.Profile }, field.Added|field.Clearable|field.NotGenerated,
+			"What the host's driver needs in order to bind it, as `jsonencode({...})`. Most clouds keep it to admins."),
+		field.Of("dns_domain", field.Text(field.OrNone(field.Word)).EqualFunc(strings.EqualFold), func(p *port) *cloud.Opt[string] { return &p.DNSDomain }, field.Added|field.Clearable,
+			"The DNS domain of its host name, ending in a dot. By default its network's."),
+		refs.ExtraField[port](),
 	),
 	Criteria: []kind.Criterion[port]{
 		{Name: "ip_address", Doc: "Only ports that have this address.", Syntax: field.Address, Match: hasAddress},

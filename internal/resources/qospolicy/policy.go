@@ -24,6 +24,7 @@ var Kind = kind.Define(kind.Kind[policy]{
 		refs.SharedField(func(p *policy) *cloud.Opt[bool] { return &p.Shared }, 0),
 		field.CloudDefault(field.Of("is_default", field.Flag, func(p *policy) *cloud.Opt[bool] { return &p.Default }, field.Filterable,
 			"Whether the project's new networks get it unasked."), false),
+		refs.ExtraField[policy](),
 	},
 	Duplicate: kind.SameName[policy],
 	Blockers:  users,

@@ -47,6 +47,11 @@ var Kind = kind.Define(kind.Kind[router]{
 		field.Of("availability_zone_hints", field.Set(field.Word), func(r *router) *cloud.Opt[[]string] { return &r.AvailabilityZones }, field.Immutable,
 			"The zones to run it in."),
 		field.Of("flavor_id", field.Text(field.UUID), func(r *router) *cloud.Opt[string] { return &r.FlavorID }, field.Immutable, "The UUID of its flavor."),
+		field.Of("external_qos_policy_id", field.Text(field.OrNone(field.UUID)), func(r *router) *cloud.Opt[string] { return &r.QoSPolicyID }, field.Added|field.Clearable|field.NotGenerated,
+			"The UUID of the QoS policy on its way out. On OVHcloud, use `gateway_size`.").RefersTo(cloud.KindQoSPolicy).DependsOn(refs.External.Attribute),
+		field.CloudDefault(field.Of("distributed", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.Distributed }, field.Added,
+			"Whether it runs on every compute host. Most clouds keep it to admins, and change it only while `admin_state_up` is false."), false),
+		refs.ExtraField[router](),
 		field.Of("routes", refs.Hops, func(r *router) *cloud.Opt[[]cloud.Hop] { return &r.Routes }, field.Computed|field.LookupOnly, "Its static routes."),
 		field.Derived("interfaces", interfaces, func(r router) []cloud.Interface { return r.Interfaces }, field.LookupOnly, "The subnets attached to it."),
 	},
@@ -72,8 +77,11 @@ func boundThrough(ctx context.Context, region *view.Region, r router) ([]string,
 }
 
 func validate(r router) error {
-	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || len(r.ExternalIPs.Value) > 0) {
-		return kind.Invalid(refs.External.Attribute, "enable_snat, external_fixed_ips and gateway_size describe the way out, so they need external_network.")
+	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || r.QoSPolicyID.Value != "" || len(r.ExternalIPs.Value) > 0) {
+		return kind.Invalid(refs.External.Attribute, "enable_snat, external_fixed_ips, external_qos_policy_id and gateway_size describe the way out, so they need external_network.")
+	}
+	if r.GatewaySize.Set && r.QoSPolicyID.Set {
+		return kind.Invalid("external_qos_policy_id", "gateway_size is a QoS policy too. Set only one of the two.")
 	}
 	return nil
 }

@@ -59,6 +59,7 @@ var Kind = kind.Define(kind.Kind[subnet]{
 			"The device owners that alone may get addresses from it."),
 		field.Of("segment_id", field.Text(field.UUID), func(s *subnet) *cloud.Opt[string] { return &s.SegmentID }, field.Filterable,
 			"The UUID of its segment in a routed network.").RefersTo(cloud.KindSegment),
+		refs.ExtraField[subnet](),
 	),
 	Imports: []kind.ImportFormat[subnet]{
 		{Pattern: "network/CIDR", Parts: []importid.Part{importid.Text, importid.CIDR}, Regional: true, Find: byCIDR},

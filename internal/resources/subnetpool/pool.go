@@ -38,6 +38,7 @@ var Kind = kind.Define(kind.Kind[pool]{
 		refs.SharedField(func(p *pool) *cloud.Opt[bool] { return &p.Shared }, field.Immutable),
 		field.CloudDefault(field.Of("is_default", field.Flag, func(p *pool) *cloud.Opt[bool] { return &p.Default }, field.Filterable,
 			"Whether it is the cloud's default pool for its IP version, which takes an admin."), false),
+		refs.ExtraField[pool](),
 	},
 	Validate:     validate,
 	Validates:    []string{"name", "prefixes"},

@@ -84,6 +84,9 @@ var ports = &table[port]{
 		}
 		return nil
 	},
+	dress: func(_ *region, _ caller, p *port, shown attributes) { // Neutron sorts the addresses as text
+		shown["fixed_ips"] = append([]fixedIP{}, slices.SortedFunc(slices.Values(p.FixedIPs), func(a, b fixedIP) int { return strings.Compare(a.Address, b.Address) })...)
+	},
 	lent: func(r *region, who caller, p *port) bool { return r.networks[p.NetworkID].ProjectID == who.project },
 }
 

@@ -26,7 +26,7 @@ type gateway struct {
 
 var routers = &table[router]{
 	path: "routers", singular: "router", missing: "RouterNotFound", extension: "router", counted: true, firstRevision: 1,
-	mutable: "name description admin_state_up external_gateway_info routes", fixed: "availability_zone_hints flavor_id distributed",
+	mutable: "name description admin_state_up external_gateway_info routes distributed", fixed: "availability_zone_hints flavor_id",
 	adminOnly: "distributed", adminsSee: "distributed",
 	defaults: router{Status: "ACTIVE", AdminStateUp: true, Routes: []route{}, Zones: []string{}},
 	save:     saveRouter,
@@ -63,6 +63,10 @@ func saveRouter(r *region, who caller, old, x *router, given attributes) *refusa
 	}
 	if x.Gateway = nil; wanted.NetworkID == "" {
 		return nil
+	}
+	var info attributes
+	if _ = recast(given["external_gateway_info"], &info); !info.has("qos_policy_id") {
+		wanted.PolicyID = was.PolicyID
 	}
 	x.Gateway = &wanted
 	return r.completeGateway(who, was, &wanted)

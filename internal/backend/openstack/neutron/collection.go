@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -126,13 +125,13 @@ func (c collection[T, W]) list(ctx context.Context, region string, filters url.V
 }
 
 // Create implements [cloud.Store].
-func (c collection[T, W]) Create(ctx context.Context, spec T) (T, error) {
-	return c.post(ctx, spec.Base().Region, c.toWire(spec))
-}
-
-func (c collection[T, W]) post(ctx context.Context, region string, body W) (T, error) {
-	r := c.request(http.MethodPost, region)
-	r.Body, r.Missing = map[string]W{c.singular: body}, nil
+func (c collection[T, W]) Create(ctx context.Context, spec T) (none T, _ error) {
+	sent := c.api.attributesOf(ctx, spec.Base().Region, c.toWire(spec))
+	if err := sent.addExtra(spec.Base().Extra.Value); err != nil {
+		return none, err
+	}
+	r := c.request(http.MethodPost, spec.Base().Region)
+	r.Body, r.Missing = map[string]attributes{c.singular: sent}, nil
 	return c.one(ctx, r, "")
 }
 
@@ -151,11 +150,12 @@ func (c collection[T, W]) put(ctx context.Context, current T, body W, tags cloud
 		cloud.MetaOf(&current).Tags = tags
 	}
 	// An empty PUT is not harmless: it unbinds a floating IP.
-	if reflect.ValueOf(body).IsZero() {
+	sent := c.api.attributesOf(ctx, meta.Region, body)
+	if len(sent) == 0 {
 		return current, nil
 	}
 	r := c.request(http.MethodPut, meta.Region, meta.ID)
-	r.Body = map[string]W{c.singular: body}
+	r.Body = map[string]attributes{c.singular: sent}
 	updated, err := c.one(ctx, r, meta.ID)
 	if err != nil {
 		return current, err

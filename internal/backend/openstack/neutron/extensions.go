@@ -2,7 +2,6 @@ package neutron
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -62,10 +61,7 @@ func (api *API) callExtension(ctx context.Context, extension cloud.Extension, r 
 
 // Offers implements [cloud.Offering]. It goes by the attributes that the request would carry.
 func (c collection[T, W]) Offers(ctx context.Context, region string, asked T) error {
-	var sent map[string]json.RawMessage
-	body, _ := json.Marshal(c.toWire(asked)) // plain data
-	_ = json.Unmarshal(body, &sent)
-	names := slices.Sorted(maps.Keys(sent))
+	names := slices.Sorted(maps.Keys(c.api.attributesOf(ctx, region, c.toWire(asked))))
 	if len(asked.Base().Tags.Value) > 0 {
 		names = append(names, "tags")
 	}

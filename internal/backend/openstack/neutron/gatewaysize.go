@@ -22,8 +22,7 @@ func (s routerStore) qosPolicies(ctx context.Context, region string) ([]cloud.Qo
 
 // sized leaves the size unset if the policies cannot be read, so that the stored one is kept.
 func (s routerStore) sized(ctx context.Context, router cloud.Router) cloud.Router {
-	policyID := router.GatewaySize.Value
-	router.GatewaySize = cloud.Opt[string]{}
+	policyID := router.QoSPolicyID.Value
 	if policyID == "" {
 		return router
 	}
@@ -38,9 +37,11 @@ func (s routerStore) sized(ctx context.Context, router cloud.Router) cloud.Route
 	return router
 }
 
-func (s routerStore) policyFor(ctx context.Context, region string, size text) (text, error) {
+// policyFor is the policy that a router asks for, by its UUID or by a size.
+func (s routerStore) policyFor(ctx context.Context, region string, asked cloud.Router) (text, error) {
+	size := asked.GatewaySize
 	if !size.Set {
-		return size, nil
+		return asked.QoSPolicyID, nil
 	}
 	policies, err := s.qosPolicies(ctx, region)
 	if cloud.HasReason(err, cloud.ReasonMissingExtension) {
@@ -64,6 +65,9 @@ func (s routerStore) Offers(ctx context.Context, region string, asked cloud.Rout
 	err := s.collection.Offers(ctx, region, asked)
 	if err == nil && asked.SNAT.Set {
 		err = s.api.requireFor(ctx, region, wireAttributes["enable_snat"])
+	}
+	if err == nil && asked.QoSPolicyID.Value != "" {
+		err = s.api.requireFor(ctx, region, wireAttribute{"external_qos_policy_id", "qos-gateway-ip"})
 	}
 	if err == nil && asked.GatewaySize.Set {
 		err = s.api.requireFor(ctx, region, gatewaySize)

@@ -3,6 +3,7 @@ package neutron
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -23,12 +24,37 @@ type wirePort struct {
 	DNSName          text                     `json:"dns_name,omitzero"`
 	QoSPolicyID      nullable                 `json:"qos_policy_id,omitzero"`
 	VNICType         text                     `json:"binding:vnic_type,omitzero"`
+	HostID           text                     `json:"binding:host_id,omitzero"`
+	Profile          embeddedJSON             `json:"binding:profile,omitzero"`
+	DNSDomain        text                     `json:"dns_domain,omitzero"`
 }
 
 // base drops the status: a port is BUILD while an agent wires it, and usable all the same.
 func (w wirePort) base() wireMeta {
 	w.Status = ""
 	return w.wireMeta
+}
+
+// embeddedJSON is an object that we keep as text, and as "" if it is empty.
+type embeddedJSON struct{ text }
+
+// MarshalJSON implements [json.Marshaler]. Other text can only be a plan's stand-in for an unknown value.
+func (e embeddedJSON) MarshalJSON() ([]byte, error) {
+	if !json.Valid([]byte(e.Value)) {
+		return []byte("{}"), nil
+	}
+	return []byte(e.Value), nil
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (e *embeddedJSON) UnmarshalJSON(data []byte) error {
+	var object map[string]json.RawMessage
+	err := json.Unmarshal(data, &object)
+	if e.Set = true; len(object) > 0 {
+		data, err = json.Marshal(object)
+		e.Value = string(data)
+	}
+	return err
 }
 
 type wirePair struct {
@@ -63,7 +89,7 @@ func portFromWire(w wirePort) cloud.Port {
 		AddressPairs: sortedBy(pairs, func(pair cloud.AddressPair) string { return pair.Address }),
 		DHCPOptions:  sortedBy(options, func(option cloud.DHCPOption) string { return option.Name }),
 		PortSecurity: w.PortSecurity, AdminStateUp: w.AdminStateUp, DeviceID: w.DeviceID, DeviceOwner: w.DeviceOwner,
-		DNSName: w.DNSName, QoSPolicyID: w.QoSPolicyID.text, VNICType: w.VNICType,
+		DNSName: w.DNSName, QoSPolicyID: w.QoSPolicyID.text, VNICType: w.VNICType, HostID: w.HostID, Profile: w.Profile.text, DNSDomain: w.DNSDomain,
 	}
 }
 
@@ -75,7 +101,7 @@ func portToWire(p cloud.Port) wirePort {
 			return wireOption{Name: option.Name, Value: nullable{cloud.Some(option.Value)}, IPVersion: cmp.Or(option.IPVersion, 4)}
 		}),
 		PortSecurity: p.PortSecurity, AdminStateUp: p.AdminStateUp, DeviceID: p.DeviceID, DeviceOwner: p.DeviceOwner,
-		DNSName: p.DNSName, QoSPolicyID: nullable{p.QoSPolicyID}, VNICType: p.VNICType,
+		DNSName: p.DNSName, QoSPolicyID: nullable{p.QoSPolicyID}, VNICType: p.VNICType, HostID: p.HostID, Profile: embeddedJSON{p.Profile}, DNSDomain: p.DNSDomain,
 	}
 }
 

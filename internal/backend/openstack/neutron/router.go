@@ -12,6 +12,7 @@ type wireRouter struct {
 	Gateway           cloud.Opt[wireGateway] `json:"external_gateway_info,omitzero"`
 	AvailabilityZones texts                  `json:"availability_zone_hints,omitzero"`
 	FlavorID          text                   `json:"flavor_id,omitzero"`
+	Distributed       flag                   `json:"distributed,omitzero"`
 	Routes            cloud.Opt[[]wireHop]   `json:"routes,omitzero"`
 }
 
@@ -20,10 +21,10 @@ type wireGateway struct {
 	NetworkID   string                   `json:"network_id,omitzero"`
 	SNAT        flag                     `json:"enable_snat,omitzero"`
 	FixedIPs    cloud.Opt[[]wireFixedIP] `json:"external_fixed_ips,omitzero"`
-	QoSPolicyID string                   `json:"qos_policy_id,omitzero"`
+	QoSPolicyID nullable                 `json:"qos_policy_id,omitzero"`
 }
 
-// routerStore translates between a gateway's size and its QoS policy. Below it, GatewaySize is the policy's UUID.
+// routerStore translates between a gateway's size and its QoS policy.
 type routerStore struct {
 	collection[cloud.Router, wireRouter]
 }
@@ -39,16 +40,16 @@ func routerFromWire(w wireRouter) cloud.Router {
 	gateway.FixedIPs.Set = true
 	return cloud.Router{
 		AdminStateUp: w.AdminStateUp, ExternalNetworkID: cloud.Some(gateway.NetworkID), SNAT: gateway.SNAT,
-		ExternalIPs: fixedIPsFrom(gateway.FixedIPs), GatewaySize: given(cloud.Some(gateway.QoSPolicyID)),
+		ExternalIPs: fixedIPsFrom(gateway.FixedIPs), QoSPolicyID: cloud.Some(gateway.QoSPolicyID.Value), Distributed: w.Distributed,
 		AvailabilityZones: w.AvailabilityZones, FlavorID: w.FlavorID, Routes: hopsFrom(w.Routes),
 	}
 }
 
 func routerToWire(r cloud.Router) wireRouter {
-	w := wireRouter{wireMeta: labels(r.Meta), AdminStateUp: r.AdminStateUp, AvailabilityZones: r.AvailabilityZones, FlavorID: given(r.FlavorID)}
+	w := wireRouter{wireMeta: labels(r.Meta), AdminStateUp: r.AdminStateUp, AvailabilityZones: r.AvailabilityZones, FlavorID: given(r.FlavorID), Distributed: r.Distributed}
 	w.Gateway.Set = r.ExternalNetworkID.Set
 	if r.ExternalNetworkID.Value != "" {
-		w.Gateway.Value = wireGateway{r.ExternalNetworkID.Value, r.SNAT, fixedIPsTo(r.ExternalIPs), r.GatewaySize.Value}
+		w.Gateway.Value = wireGateway{r.ExternalNetworkID.Value, r.SNAT, fixedIPsTo(r.ExternalIPs), nullable{r.QoSPolicyID}}
 	}
 	return w
 }
@@ -67,7 +68,7 @@ func (s routerStore) List(ctx context.Context, region string, query cloud.Query)
 
 // Create implements [cloud.Store].
 func (s routerStore) Create(ctx context.Context, spec cloud.Router) (router cloud.Router, err error) {
-	if spec.GatewaySize, err = s.policyFor(ctx, spec.Region, spec.GatewaySize); err != nil {
+	if spec.QoSPolicyID, err = s.policyFor(ctx, spec.Region, spec); err != nil {
 		return router, err
 	}
 	router, err = s.collection.Create(ctx, spec)
@@ -77,18 +78,15 @@ func (s routerStore) Create(ctx context.Context, spec cloud.Router) (router clou
 // Update implements [cloud.Store].
 func (s routerStore) Update(ctx context.Context, current, change cloud.Router) (router cloud.Router, err error) {
 	// The gateway is written as a whole: it needs its network, and SNAT would go back on.
-	if change.SNAT.Set || change.ExternalIPs.Set || change.GatewaySize.Set {
+	if change.SNAT.Set || change.ExternalIPs.Set || change.GatewaySize.Set || change.QoSPolicyID.Set {
 		change.ExternalNetworkID = cloud.Some(change.ExternalNetworkID.Or(current.ExternalNetworkID.Value))
 	}
 	if !change.SNAT.Set && !current.SNAT.Or(true) {
 		change.SNAT = current.SNAT
 	}
-	if change.GatewaySize, err = s.policyFor(ctx, current.Region, change.GatewaySize); err != nil {
+	if change.QoSPolicyID, err = s.policyFor(ctx, current.Region, change); err != nil {
 		return current, err
 	}
 	router, err = s.collection.Update(ctx, current, change)
-	if cloud.IsUUID(router.GatewaySize.Value) {
-		router = s.sized(ctx, router)
-	}
-	return router, err
+	return s.sized(ctx, router), err
 }

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"net/http"
+	"testing"
+
+	"terraform-provider-holdfast/internal/testing/inprocess"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+func TestArgumentsForAdmins(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		hand := c.Admin().Hand(GRA)
+		const port = `dns_domain = "Example.org."
+			binding_host_id = "host"
+			binding_profile = "{ \"b\": [1], \"a\": true }"`
+		const policy = "external_qos_policy_id = holdfast_qos_policy.q.id"
+		w := c.Admin().Workspace(`resource "holdfast_network" "n" { extra_attributes = { "provider:network_type" = "vxlan" } }
+			resource "holdfast_qos_policy" "q" {}
+			resource "holdfast_port" "p" {
+			  network_id = holdfast_network.n.id
+			  `+port+`
+			}
+			resource "holdfast_router" "r" {
+			  external_network   = "Ext-Net"
+			  external_fixed_ips = [{ subnet_id = %[1]q }, { subnet_id = %[1]q }]
+			  distributed        = false
+			  `+policy+`
+			}`, hand.Get("networks/"+hand.External()).Text("subnets.0"))
+		w.Converge().Quiet()
+		Contains(t, Sent(c.Drain(), http.MethodPost, "networks")[0].Body, `"provider:network_type":"vxlan"`)
+		shown := func() []string {
+			p, r := hand.Get(withIDs(w, "ports/{port.p}")), hand.Get(withIDs(w, "routers/{router.r}"))
+			Equal(t, "external addresses", len(r.List("external_gateway_info.external_fixed_ips")), 2)
+			return []string{p.Text("dns_domain"), p.Text("binding:host_id"), p.Text("binding:profile"), r.Text("external_gateway_info.qos_policy_id")}
+		}
+		configured := []string{"example.org.", "host", `{"a":true,"b":[1]}`, w.IDs()["holdfast_qos_policy.q"]}
+		Equal(t, "values", shown(), configured)
+
+		hand.Update(withIDs(w, "ports/{port.p}"), `"binding:profile": {}`)
+		w.Converge().Does("holdfast_port.p", "update")
+		Equal(t, "values after drift", shown(), configured)
+		w.Edit(port, "", policy, "").Converge().Does("holdfast_port.p", "update", "holdfast_router.r", "update")
+		Equal(t, "cleared values", shown(), []string{"", "", "{}", "null"})
+
+		// With null in the state, as an earlier release leaves it, a value in the cloud is no drift.
+		hand.Update(withIDs(w, "ports/{port.p}"), `"binding:host_id": "other"`)
+		w.Plan("-refresh-only").Clean()
+		w.Destroy().OK()
+	})
+}
+
+func TestAnUnusedArgumentNeedsNoExtension(t *testing.T) {
+	inprocess.Fake(t, without("security-group", "dns-integration"), func(_ *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(smallNetwork+`resource "holdfast_port" "p" {
+			  network_id            = holdfast_network.n.id
+			  allowed_address_pairs = []
+			  dns_name              = ""
+			}`).Edit("# subnet", "dns_publish_fixed_ip = false")
+		w.Converge().Quiet()
+		w.Edit("= false", "= true").Plan().Fails("subnet-dns-publish-fixed-ip extension")
+	})
+}
+
+func TestExtraAttributesThatCannotBeSent(t *testing.T) {
+	inprocess.OVH(t, func(t *testing.T, c *inprocess.Cloud) {
+		const config = `resource "holdfast_network" "n" { extra_attributes = { description = "mine" } }`
+		c.Workspace(config).Plan().Fails("cannot send extra_attributes")
+		c.Through(false).Workspace(config).Apply().Fails(`Holdfast sends "description" itself`)
+		Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
+	})
+}
