@@ -27,15 +27,18 @@ type connection struct {
 	unanswered error
 }
 
-// signIn makes no request. ovhProject, if set, replaces the environment's.
-func (a *app) signIn(block workdir.Provider, ovhProject string) (connection, error) {
+// signIn makes no request. ovhProject, if set, replaces the environment's. With exact, a peer's block uses that
+// peer's API even if the environment has credentials for the other.
+func (a *app) signIn(block workdir.Provider, ovhProject string, exact bool) (connection, error) {
 	signer, values := *a.provider, block.Values
 	if ovhProject != "" {
 		signer.Environ = append(slices.Clone(signer.Environ), ovhProjectVariable+"="+ovhProject)
 	}
 	if slices.Contains(peer.Providers, block.Type) {
 		values = peer.ProviderBlock(block.Type, values)
-		values["api"] = block.Values["api"]
+		if exact {
+			values["api"] = field.String(block.Type)
+		}
 	}
 	env, err := signer.Connect(values)
 	return connection{Provider: block, env: env}, err
@@ -60,7 +63,7 @@ func (a *app) connect(ctx context.Context, address string) ([]connection, error)
 	connections := make([]connection, len(providers))
 	for i, provider := range providers {
 		var err error
-		if connections[i], err = a.signIn(provider, ovhProject); err != nil {
+		if connections[i], err = a.signIn(provider, ovhProject, false); err != nil {
 			return nil, err
 		}
 	}

@@ -26,10 +26,7 @@ func (a *app) plannedSignIn(planArgs []string, plan *tfjson.Plan) (recover.SignI
 				return nil, err
 			}
 			for _, provider := range providers {
-				if provider.Type != ownProvider { // a peer's import IDs are those of its own API
-					provider.Values["api"] = field.String(provider.Type)
-				}
-				c, err := a.signIn(provider, project)
+				c, err := a.signIn(provider, project, true) // a peer's import IDs are those of its own API
 				if err != nil {
 					return nil, err
 				}

@@ -59,8 +59,17 @@ func (e entry[T]) List(ctx context.Context, region *view.Region) ([]Listed, erro
 		objects, err = view.Of[T](region).List(ctx, cloud.Query{})
 	}
 	return cloud.Each(objects, func(object T) Listed {
-		return Listed{cloud.Unmarked(object), cloud.HasToken(object.Base().Description.Value) && !e.kind.KeepsToken}
+		return Listed{cloud.Unmarked(object), cloud.HasToken(object.Base().Description.Value) && e.removesToken(region, object)}
 	}), err
+}
+
+// removesToken is false where a description cannot change, so that a finished object has its token too.
+func (e entry[T]) removesToken(region *view.Region, object T) bool {
+	var change T
+	cloud.MetaOf(&change).Description = cloud.Some("")
+	store, _ := cloud.StoreOf[T](region.Session.Backend) // it has listed the object
+	limited, isLimited := store.(cloud.Limited[T])
+	return !e.kind.KeepsToken && (!isLimited || limited.CanUpdate(object, change) == nil)
 }
 
 func (e entry[T]) Reread(ctx context.Context, region *view.Region, object cloud.Object) (cloud.Object, error) {

@@ -2,9 +2,7 @@
 package cleanup
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-holdfast/internal/cli/inventory"
 	"terraform-provider-holdfast/internal/cloud"
@@ -77,7 +75,8 @@ func (p *Plan) spareContainers() {
 
 // isIncidental reports an object that is nothing without the one that it goes with.
 func (p *Plan) isIncidental(object cloud.Object) bool {
-	return inventory.EntryOf(object).Nature().Role == kind.Part || !p.selection.Own(object) && p.selection.HeldBy(object).ID != ""
+	entry := inventory.EntryOf(object)
+	return entry.Nature().Role == kind.Part || entry.CloudOwned(object) || !p.selection.Own(object) && p.selection.HeldBy(object).ID != ""
 }
 
 // findWhatGoesAlong leaves the parts to the cloud. Only one that uses another of the objects is deleted by
@@ -102,48 +101,6 @@ func (p *Plan) label(ref cloud.Ref) string {
 	object, _ := p.selection.Find(ref)
 	return cloud.Label(object)
 }
-
-// goes reports whether the object is gone after the cleanup.
-func (p *Plan) goes(ref cloud.Ref) bool {
-	_, along := p.goesWith[ref]
-	return along || p.selection.Has(ref)
-}
-
-func (p *Plan) findBlockers(permitted []cloud.Kind) {
-	named := map[cloud.Ref]bool{}
-	for _, object := range slices.Backward(p.selection.Visible) {
-		principal := p.selection.Principal(object)
-		if reason := p.whyInTheWay(object, permitted); reason != "" && !named[cloud.RefOf(principal)] {
-			named[cloud.RefOf(principal)], p.Blockers = true, append(p.Blockers, inventory.Remark{Object: principal, Reason: reason})
-		}
-	}
-}
-
-// whyInTheWay is "" unless the object keeps another from being deleted, would lose by that, or may not be deleted.
-func (p *Plan) whyInTheWay(object cloud.Object, permitted []cloud.Kind) string {
-	s, ref := p.selection, cloud.RefOf(object)
-	var plugged string
-	if holder := s.HeldBy(object); s.HolderUnchecked(object) {
-		plugged = fmt.Sprintf("it belongs to %s %s, which could not be checked", holder.Kind.Noun(), holder.ID)
-	}
-	switch {
-	case s.Has(ref) && inventory.IsWorkload(object) && !slices.Contains(permitted, ref.Kind):
-		return "only --with " + Flag(ref.Kind) + " deletes it"
-	case s.Has(ref) && len(s.Gaps) > 0:
-		return plugged
-	case p.goes(ref) || s.IsPlumbing(object) || inventory.EntryOf(object).Nature().Role == kind.Restatement:
-		return ""
-	}
-	for _, used := range s.Uses(object) {
-		if _, visible := s.Find(used); visible && p.goes(used) {
-			return strings.TrimSuffix("it uses "+p.label(used)+", and "+plugged, ", and ")
-		}
-	}
-	return ""
-}
-
-// Flag is how --with names a kind.
-func Flag(of cloud.Kind) string { return strings.ReplaceAll(string(of.Plural()), "_", "-") }
 
 // order puts each object after all that use it, or use something that goes with it.
 func (p *Plan) order() {

@@ -105,7 +105,8 @@ func (e evidence) checkMentions(ctx context.Context) error {
 	asked := map[cloud.Kind][]string{}
 	for _, object := range e.Visible {
 		for _, ref := range e.mentions(object) {
-			if !e.lacks(ref) || object.Base().ProjectID != e.Project || len(asked[ref.Kind]) == samples || slices.Contains(asked[ref.Kind], ref.ID) {
+			enough := len(asked[ref.Kind]) >= samples && ref != e.HeldBy(object) // a live server's port must never pass for an orphan
+			if !e.lacks(ref) || object.Base().ProjectID != e.Project || enough || slices.Contains(asked[ref.Kind], ref.ID) {
 				continue
 			}
 			asked[ref.Kind] = append(asked[ref.Kind], ref.ID)

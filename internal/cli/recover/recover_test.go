@@ -61,11 +61,12 @@ func recoverAll(t *testing.T, w *inprocess.Workspace) []Match {
 	}
 }
 
-// killedAt applies until the cloud has carried out the nth request. A killed CLI records no create that is
-// under way, so those are forgotten. It is false if the apply has fewer requests.
+// killedAt applies until the cloud has carried out the nth write. A kill at a read leaves the cloud as the write
+// before it did. A killed CLI records no create that is under way, so those are forgotten.
+// It is false if the apply has fewer writes.
 func killedAt(w *inprocess.Workspace, n int) (killed bool) {
 	down := faultproxy.NeutronError(http.StatusForbidden, "PolicyNotAuthorized", "") // which is neither retried nor followed up
-	w.Cloud.Add(faultproxy.Rule{Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
+	w.Cloud.Add(faultproxy.Rule{Pattern: "^(POST|PUT) /v2.0/", Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
 		if turn == n {
 			killed = true
 			return faultproxy.AfterCommit(down)
@@ -94,10 +95,10 @@ func TestAnApplyKilledAtAnyRequestLeavesNoDuplicate(t *testing.T) {
 				w = c.Workspace(site)
 			}
 			if open := recoverAll(t, w); len(open) > 0 {
-				t.Fatalf("after request %d, %+v", n, open)
+				t.Fatalf("after write %d, %+v", n, open)
 			}
 			w.Apply().OK()
-			Equal(t, fmt.Sprint("objects after request ", n), c.Hand(GRA).Census(), census)
+			Equal(t, fmt.Sprint("objects after write ", n), c.Hand(GRA).Census(), census)
 		}
 	})
 }

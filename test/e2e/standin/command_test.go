@@ -108,6 +108,17 @@ func TestCommandsReadTheProviderBlocksThatTheCLIAccepts(t *testing.T) {
 	w.Holdfast("cleanup", "--prefix=theirs", "--yes").Fails("several projects", "--provider", "holdfast.theirs")
 	w.Holdfast("adopt", "--provider=holdfast.theirs").OK()
 	w.Plan().Only("import")
+
+	if !IsTerraform(t) { // which has no for_each in provider blocks
+		w = c.Workspace(`provider "holdfast" {
+			  alias    = "in"
+			  for_each = toset(["sbg7", "GRA11"])
+			  region   = upper(each.key)
+			  ` + partner + `
+			}`)
+		w.Holdfast("adopt").OK()
+		Contains(t, w.Read("adopted.tf"), `provider = holdfast.in["GRA11"]`)
+	}
 }
 
 func TestCommandsTakeTheOVHProjectFromTheResources(t *testing.T) {
