@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/importid"
 	"terraform-provider-holdfast/internal/peer"
 	"terraform-provider-holdfast/internal/resources"
@@ -51,14 +50,14 @@ func TestEveryKindHasItsFakeAndImports(t *testing.T) {
 		w.Apply().OK()
 		ids, region := w.IDs(), admin.Connect().Session.Region(GRA)
 		for _, entry := range resources.Kinds {
-			listed, err := entry.Visible(t.Context(), region)
+			listed, err := entry.List(t.Context(), region)
 			Must(t, err)
 			imported := 0
 			for address, id := range ids {
-				i := slices.IndexFunc(listed, func(object cloud.Object) bool { return object.Base().ID == id })
+				i := slices.IndexFunc(listed, func(l resources.Listed) bool { return l.Object.Base().ID == id })
 				if strings.HasPrefix(address, entry.TypeName()+".") && i >= 0 {
 					w.Forget(address)
-					w.Import(address, importid.Format(listed[i])).OK()
+					w.Import(address, importid.Format(listed[i].Object)).OK()
 					imported++
 				}
 			}

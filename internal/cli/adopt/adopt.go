@@ -119,7 +119,7 @@ func (w writer) pins(chosen []cloud.Object) []cloud.Object {
 	adopted, builtOn := map[cloud.Ref]bool{}, map[cloud.Ref]bool{}
 	for _, object := range chosen {
 		adopted[cloud.RefOf(object)] = true
-		for _, ref := range kind.Targets(written(object)) {
+		for _, ref := range append(kind.Targets(written(object)), object.Parent()) {
 			builtOn[ref] = true
 		}
 	}

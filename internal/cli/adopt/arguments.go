@@ -28,7 +28,10 @@ func (w writer) fill(body *hclwrite.Body, object cloud.Object) {
 	attributes, values := written(object)
 	delete(values, kind.Region)
 	w.removeDefaults(object, values)
-	for _, attribute := range attributes {
+	for i, attribute := range attributes {
+		if parent := object.Parent(); attribute.Target == "" && attribute.Type.Shape == field.StringShape && cloud.IsUUID(parent.ID) && values.Text(attribute.Name) == parent.ID {
+			attributes[i].Target = parent.Kind // which varies, so the field cannot declare it
+		}
 		if attribute.Is(field.Clearable) && attribute.Type.Shape == field.StringShape && w.isClouds(cloud.Ref{Kind: attribute.Target, ID: values.Text(attribute.Name)}) {
 			delete(values, attribute.Name)
 		}

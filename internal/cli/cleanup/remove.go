@@ -67,6 +67,9 @@ func (p *Plan) remove(ctx context.Context, env *kind.Env, object cloud.Object) e
 		return err
 	}
 	for _, ref := range p.takenAlong(object) {
+		if along, visible := p.selection.Find(ref); visible {
+			ref.ID = along.Base().ID // which the lifecycle goes by, rather than the key
+		}
 		region.Note(view.DeletionPlanned, ref)
 	}
 	if err := inventory.EntryOf(object).Remove(ctx, env, object, env.Session.Timeouts.Read()); err != nil || !inventory.IsWorkload(object) {

@@ -1,4 +1,4 @@
-package recover
+package engine
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"terraform-provider-holdfast/internal/cli/recover"
 	"terraform-provider-holdfast/internal/engine/view"
 	"terraform-provider-holdfast/internal/provider"
 	"terraform-provider-holdfast/internal/testing/fakecloud"
@@ -16,8 +17,8 @@ import (
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-// site has an object with a name, one with a natural key, and some with neither.
-const site = `
+// killedSite has an object with a name, one with a natural key, and some with neither.
+const killedSite = `
 provider "holdfast" { default_tags = ["ci"] }
 resource "holdfast_network" "n" { name = "n" }
 resource "holdfast_subnet" "s" {
@@ -40,13 +41,13 @@ resource "holdfast_floating_ip" "bound" {
 resource "holdfast_floating_ip" "free" {}
 `
 
-var census = map[string]int{"networks": 1, "subnets": 1, "routers": 1, "ports": 2, "floatingips": 2}
+var killedCensus = map[string]int{"networks": 1, "subnets": 1, "routers": 1, "ports": 2, "floatingips": 2}
 
 // recoverAll does what the command does, and gives what stays open.
-func recoverAll(t *testing.T, w *inprocess.Workspace) []Match {
+func recoverAll(t *testing.T, w *inprocess.Workspace) []recover.Match {
 	env, err := (&provider.Provider{Environ: w.Cloud.Environ(), Network: w.Cloud.Proxy}).Connect(nil)
 	Must(t, err)
-	search := Search{SignIn: func(context.Context, *tfjson.ProviderConfig, string) ([]*view.Session, error) {
+	search := recover.Search{SignIn: func(context.Context, *tfjson.ProviderConfig, string) ([]*view.Session, error) {
 		return []*view.Session{env.Session}, nil
 	}}
 	for {
@@ -89,16 +90,16 @@ func TestAnApplyKilledAtAnyRequestLeavesNoDuplicate(t *testing.T) {
 	inprocess.Fake(t, fakecloud.Options{Regions: []string{GRA}}, func(t *testing.T, _ *inprocess.Cloud) {
 		for n, killed := 1, true; killed; n++ {
 			c := inprocess.On(t, InMemory(t, fakecloud.Options{Regions: []string{GRA}}))
-			w := c.Workspace(site)
+			w := c.Workspace(killedSite)
 			// A remote back end saves the state only now and then, so every other run loses all of it.
 			if killed = killedAt(w, n); n%2 == 0 {
-				w = c.Workspace(site)
+				w = c.Workspace(killedSite)
 			}
 			if open := recoverAll(t, w); len(open) > 0 {
 				t.Fatalf("after write %d, %+v", n, open)
 			}
 			w.Apply().OK()
-			Equal(t, fmt.Sprint("objects after write ", n), c.Hand(GRA).Census(), census)
+			Equal(t, fmt.Sprint("objects after write ", n), c.Hand(GRA).Census(), killedCensus)
 		}
 	})
 }
