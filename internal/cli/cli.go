@@ -60,7 +60,7 @@ Exit codes: 0 done; 1 failed; 2 wrong usage; 3 incomplete, as when a region did 
 	flags.StringArrayVar(&a.dir.VarFiles, "var-file", nil, "also read variables from this file, as the CLI's -var-file does")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&a.noProviderBlock, "no-provider-block", false, "ignore the directory's provider block")
-	root.AddCommand(a.guardCommand(), a.recoverCommand(), a.adoptCommand(), a.migrateCommand(), a.inventoryCommand(), a.cleanupCommand())
+	root.AddCommand(a.guardCommand(), a.statusCommand(), a.doctorCommand(), a.recoverCommand(), a.adoptCommand(), a.migrateCommand(), a.inventoryCommand(), a.cleanupCommand())
 	root.SetArgs(args)
 	root.SetOut(out)
 	root.SetErr(errs)

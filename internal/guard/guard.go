@@ -25,12 +25,30 @@ var guardedTypes = []string{peer.OpenStack, peer.OVH, stored.Holdfast}
 
 // Run runs the CLI on this process's terminal, and gives its exit status. The guard's own words go to errs.
 func Run(holdfast *provider.Provider, program string, args []string, errs io.Writer) (int, error) {
-	if runtime.GOOS == "windows" {
-		return 0, errors.New("the guard does not run on Windows. Use it under WSL, or run the CLI without it")
-	}
 	cli, err := launch.Parse(program, args)
 	if err != nil {
 		return 0, err
+	}
+	return guarded(holdfast, cli, nil, errs)
+}
+
+// Survey runs a refresh-only plan in a folder, and gives what its reads found and whether it succeeded.
+// The plan takes no lock and is not saved. Of the CLI's output only the errors are shown.
+func Survey(holdfast *provider.Provider, program, dir string, options []string, errs io.Writer) (_ *hold.Findings, succeeded bool, _ error) {
+	cli, err := launch.Parse(program, append([]string{"-chdir=" + dir, "plan", "-refresh-only", "-input=false", "-lock=false", "-no-color"}, options...))
+	if err != nil {
+		return nil, false, err
+	}
+	cli.Stdout = io.Discard
+	findings := hold.NewFindings()
+	status, err := guarded(holdfast, cli, findings, errs)
+	return findings, status == 0, err
+}
+
+// guarded ends with a summary of what was held, unless the caller takes the findings.
+func guarded(holdfast *provider.Provider, cli launch.Invocation, findings *hold.Findings, errs io.Writer) (int, error) {
+	if runtime.GOOS == "windows" {
+		return 0, errors.New("the guard does not run on Windows. Use it under WSL, or run the CLI without it")
 	}
 	if _, err := os.Stat(cli.Dir); err != nil || !cli.TouchesObjects() { // the CLI reports a wrong -chdir
 		return cli.Run()
@@ -42,13 +60,15 @@ func Run(holdfast *provider.Provider, program string, args []string, errs io.Wri
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	run := hold.NewRun(holdfast, cli.StateWritten(), func() ([]byte, error) { return cli.PullState(ctx) })
+	run.Findings = findings
 	relays, err := startRelays(ctx, cli, run, errs)
 	if err != nil {
 		return 0, err
 	}
 	defer func() {
-		relays.close(errs)
-		fmt.Fprint(errs, run.Summary())
+		if relays.close(errs); findings == nil {
+			fmt.Fprint(errs, run.Summary())
+		}
 	}()
 	attachments, err := json.Marshal(relays.attachments)
 	if err != nil {

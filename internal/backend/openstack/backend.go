@@ -2,6 +2,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -21,8 +22,9 @@ const ovhRequestsPerSecond = 20
 // Backend implements [cloud.Backend].
 type Backend struct {
 	*keystone.Client
-	services map[cloud.Service]cloud.ServiceAPI
-	stores   []cloud.AnyStore
+	services    map[cloud.Service]cloud.ServiceAPI
+	stores      []cloud.AnyStore
+	credentials config.Credentials
 }
 
 // New makes no request.
@@ -33,7 +35,7 @@ func New(clouds *config.Config, options transport.Options) *Backend {
 	for name, api := range others {
 		services[name] = api
 	}
-	return &Backend{Client: identity, services: services, stores: slices.Concat(network.Stores(), others.Stores())}
+	return &Backend{Client: identity, services: services, stores: slices.Concat(network.Stores(), others.Stores()), credentials: clouds.Default.Credentials}
 }
 
 func defaultRate(authURL string) int64 {
@@ -49,6 +51,12 @@ func defaultRate(authURL string) int64 {
 
 // Traits implements [cloud.Backend].
 func (*Backend) Traits() cloud.Traits { return cloud.Traits{Name: "OpenStack's API"} }
+
+// SignIn implements [cloud.SignedIn].
+func (b *Backend) SignIn() cloud.SignIn {
+	c := b.credentials
+	return cloud.SignIn{Source: c.Source, Method: string(c.Method), User: cmp.Or(c.User.Name, c.User.ID), URL: c.URL}
+}
 
 // Stores implements [cloud.Backend].
 func (b *Backend) Stores() []cloud.AnyStore { return b.stores }

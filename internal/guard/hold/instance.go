@@ -63,9 +63,9 @@ func (i *Instance) Decide(ctx context.Context, call *protocol.Call) (*protocol.R
 	case call.Operation == protocol.Apply && call.Prior.IsNull():
 		return d.create()
 	case i.providerType == stored.Holdfast: // which holds its resources itself
-		return d.relayToHoldfast()
+		return d.noted(d.relayToHoldfast())
 	case call.Operation == protocol.Read:
-		return d.read()
+		return d.noted(d.read())
 	case call.Operation == protocol.Plan:
 		return d.plan()
 	case call.Operation == protocol.Import:

@@ -17,6 +17,9 @@ import (
 
 // Run is what the guard remembers from the CLI's start to its end.
 type Run struct {
+	// Findings, if set before the CLI starts, gets the outcome of each read.
+	Findings *Findings
+
 	holdfast *provider.Provider
 	// written is a time by which the state's objects were last written.
 	written time.Time

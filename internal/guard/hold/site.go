@@ -81,11 +81,6 @@ func (s *site) ask(since time.Time) func(context.Context) (time.Time, error) {
 	}
 }
 
-var allServices = []cloud.Service{
-	cloud.ServiceNetwork, cloud.ServiceCompute, cloud.ServiceVolume, cloud.ServiceImage,
-	cloud.ServiceLoadBalancer, cloud.ServiceDNS, cloud.ServiceKubernetes,
-}
-
 // probeAhead is for a region that is slow to answer. The CLI comes to its servers only after its networks,
 // so a silent region would otherwise cost one wait for each service and provider block.
 func (r *Run) probeAhead(ctx context.Context, region string) {
@@ -93,7 +88,7 @@ func (r *Run) probeAhead(ctx context.Context, region string) {
 	instances := slices.Clone(r.instances)
 	r.mu.Unlock()
 	for _, i := range instances {
-		for _, service := range allServices {
+		for _, service := range cloud.Services {
 			if i.account.Load() == nil {
 				break
 			}

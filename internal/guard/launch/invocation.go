@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,8 @@ type Invocation struct {
 	// Dir is the root module, which -chdir can make another folder than the one that the CLI starts in.
 	Dir     string
 	DataDir string
+	// Stdout is this process's, unless it is changed.
+	Stdout io.Writer
 
 	startDir string
 }
@@ -37,7 +40,7 @@ func Parse(program string, args []string) (Invocation, error) {
 	if err != nil {
 		return Invocation{}, fmt.Errorf("%w. Name tofu or terraform as it is on the PATH, or give its path", err)
 	}
-	i := Invocation{Program: from(startDir, path), Args: args, Dir: startDir, startDir: startDir}
+	i := Invocation{Program: from(startDir, path), Args: args, Dir: startDir, Stdout: os.Stdout, startDir: startDir}
 	for _, arg := range args {
 		if dir, ok := strings.CutPrefix(arg, "-chdir="); ok {
 			i.Dir = from(startDir, dir)

@@ -18,7 +18,7 @@ func (i Invocation) Run(variables ...string) (int, error) {
 
 	cli := exec.CommandContext(context.Background(), i.Program, i.Args...) // only the user's signals end it
 	cli.Dir, cli.Env, cli.SysProcAttr = i.startDir, append(os.Environ(), variables...), attached()
-	cli.Stdin, cli.Stdout, cli.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cli.Stdin, cli.Stdout, cli.Stderr = os.Stdin, i.Stdout, os.Stderr
 	if err := cli.Start(); err != nil {
 		return 0, err
 	}
