@@ -31,7 +31,7 @@ type episode struct {
 
 func (d dice) history(viaOVH bool) []episode {
 	cast := slices.Concat(d.cast(GRA, viaOVH), d.cast(SBG, viaOVH))
-	history := make([]episode, pick(d, 1, 2, 2, 2, 3, 4))
+	history := make([]episode, pick(d, 1, 1, 2, 2, 2, 2, 3, 4))
 	for i := range history {
 		e := &history[i]
 		e.Edition, e.PauseAfter = d.IntN(2), pick(d, 0, 0, 20*time.Second, settled)
@@ -62,7 +62,7 @@ func (d dice) cast(region string, viaOVH bool) (cast []resource) {
 			cast = append(cast, resource{s, region})
 		}
 	}
-	if d.oneIn(50) {
+	if d.oneIn(200) {
 		return cast
 	}
 	chosen := []resource{pick(d, cast...)}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -23,6 +24,9 @@ var histories = flag.Int("histories", 12, "how many histories to run, every seco
 const settled = 5 * time.Minute
 
 func TestHistory(t *testing.T) {
+	// Little stays alive, so by default the collector would run every few milliseconds.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(512 << 20)
 	for seed := range uint64(*histories) { //nolint:gosec // a count
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			viaOVH := seed%2 == 1

@@ -33,8 +33,8 @@ var slots = []slot{
 	{"route", "router_route", "", `router_id = @interface.router_id; destination = "10.9.EDITION.0/24"; next_hop = "10.0.0.9"`, true},
 	{"binding", "floating_ip_association", "", `floating_ip = @address.id; port_id = @port.id; depends_on = [@interface]`, true},
 	{"share", "network_share", "rbac-policies", `network_id = @twin_network.id; target_project_id = "edition-EDITION"`, true},
-	{"group", "security_group", "security-groups", `description = "edition-EDITION"`, true},
-	{"rule", "security_group_rule", "security-group-rules", `security_group_id = @group.id; direction = "ingress"; protocol = "1EDITION"`, true},
+	{"group", "security_group", "security-groups", `name = "group"; description = "edition-EDITION"`, false},
+	{"rule", "security_group_rule", "security-group-rules", `security_group_id = @group.id; direction = "ingress"; protocol = "tcp"; port_range_min = 22; port_range_max = 3EDITION`, false},
 }
 
 var reference = regexp.MustCompile(`@\w+`)
