@@ -5,15 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
 // everywhere stands for Keystone and for the routes of OVHcloud's API that name no region.
 const everywhere = "global"
+
+var otherRegion = map[string]string{GRA: SBG, SBG: GRA}
 
 // trouble is what goes wrong in one region during one apply.
 type trouble struct {
@@ -76,13 +78,20 @@ func (w *world) disturb(t trouble) {
 	w.Add(faultproxy.Rule{Region: region, Pattern: creates, Fault: faultproxy.AtRandom(t.Seed+1, t.Failing, slices.Concat(passing, late)...)})
 	w.Add(faultproxy.Rule{Region: region, Pattern: others, Fault: faultproxy.AtRandom(t.Seed+2, t.Failing, passing...)})
 	if t.Outage != "" {
-		w.Add(faultproxy.Rule{Region: region, Fault: faultproxy.ByTurn(func(turn int) faultproxy.Fault {
-			down := turn > t.Start && turn <= t.Start+t.Length
-			if w.Fake.SetOutage(region, fakecloud.Outage{Unlisted: down && t.Outage == "vanished"}); !down {
-				return nil
-			}
-			return w.broken(region, t.Outage)
-		})})
+		w.schedule(t)
+	}
+}
+
+// schedule has an outage begin and end by the count of the region's requests.
+func (w *world) schedule(t trouble) {
+	var requests atomic.Int64
+	down := func(*http.Request) bool {
+		return int(requests.Load()) > t.Start && int(requests.Load()) <= t.Start+t.Length
+	}
+	w.Add(faultproxy.Rule{Region: t.Region, Fault: faultproxy.Behind(down, w.broken(t.Region, t.Outage))})
+	w.Add(faultproxy.Rule{Region: t.Region, Fault: faultproxy.Before(func(*http.Request) { requests.Add(1) })})
+	if t.Outage == "vanished" {
+		w.Add(faultproxy.Rule{Pattern: "/region$", Fault: faultproxy.Behind(down, faultproxy.Answer(http.StatusOK, `["`+otherRegion[t.Region]+`"]`))})
 	}
 }
 
@@ -100,7 +109,7 @@ func (w *world) broken(region, way string) faultproxy.Fault {
 	}
 	// A create that another database accepts is made there, which the guide to outages names as a limit.
 	notCreating := func(r *http.Request) bool { return r.Method != http.MethodPost }
-	return faultproxy.Behind(notCreating, w.DatabaseOf(map[string]string{GRA: SBG, SBG: GRA}[region]))
+	return faultproxy.Behind(notCreating, w.DatabaseOf(otherRegion[region]))
 }
 
 var ovhListing = regexp.MustCompile(`/(network|subnet|gateway|interface|floatingip)$`)

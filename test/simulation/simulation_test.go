@@ -18,7 +18,7 @@ import (
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-var histories = flag.Int("histories", 12, "how many histories to run, every second one through OVHcloud's API")
+var histories = flag.Int("histories", 30, "how many histories to run, every second one through OVHcloud's API")
 
 // settled is long enough for every late commit and every replica.
 const settled = 5 * time.Minute
@@ -103,9 +103,6 @@ func (w *world) play(e episode) {
 		w.checkNotBlocked(SBG, e.Wanted, before, applied)
 	}
 	w.Heal()
-	for _, region := range regions {
-		w.Fake.SetOutage(region, fakecloud.Outage{})
-	}
 	time.Sleep(e.PauseAfter)
 }
 

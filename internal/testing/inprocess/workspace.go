@@ -126,11 +126,11 @@ func (w *Workspace) Apply(flags ...string) *testbed.Result {
 	return r.result
 }
 
-// Converge applies, which must succeed and leave a clean plan. It returns the apply's result.
+// Converge applies, which must succeed and leave a clean plan, a quick one. It returns the apply's result.
 func (w *Workspace) Converge() *testbed.Result {
 	w.Cloud.t.Helper()
 	applied := w.Apply().OK()
-	w.Plan().Clean()
+	w.With().Quick().Plan().Clean()
 	return applied
 }
 
