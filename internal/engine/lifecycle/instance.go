@@ -45,7 +45,11 @@ func (s *instance[T]) recorded() presence.Recorded {
 }
 
 func (s *instance[T]) judge(ctx context.Context, read func(context.Context, T) (T, error)) (object T, verdict presence.Verdict) {
-	verdict = presence.Judge(ctx, s.service, s.recorded(), func(ctx context.Context) (err error) {
+	recorded := s.recorded()
+	if recorded.Pending = isPlaceholder(s.known); recorded.Pending && len(recorded.Landmarks) == 0 {
+		recorded.Relatives = append(recorded.Relatives, s.service.OwnExternalNetwork(ctx)...)
+	}
+	verdict = presence.Judge(ctx, s.service, recorded, func(ctx context.Context) (err error) {
 		if request, unresolved := pendingOf(s.known); unresolved {
 			object, err = s.resolve(ctx, request)
 			return err
@@ -98,7 +102,7 @@ func (s *instance[T]) recordCreate(ctx context.Context, object T, failed bool) {
 	s.recordWrite(object)
 	if !failed {
 		s.record.Landmarks, _ = s.service.ConfirmedLandmarks(ctx, outermost(object), s.env.Session.ReadLag)
-	} else if len(s.record.Landmarks) > 0 && ctx.Err() == nil && s.service.ShownElsewhere(ctx, s.record.Landmarks[0]) {
+	} else if len(s.record.Landmarks) > 0 && !s.service.OnlyHere(ctx, s.record.Landmarks[0]) {
 		s.record.Landmarks = nil // the object may not exist, so all that can be asked is whether they are another region's
 	}
 }

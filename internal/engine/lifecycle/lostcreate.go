@@ -56,7 +56,9 @@ func (a *attempt[T]) look(ctx context.Context, evidence *cloud.Error) (found []T
 	if isLost(evidence) {
 		a.record.Written = time.Now()
 	}
-	if verdict := presence.Judge(ctx, a.service, a.recorded(), search); verdict.Reason != nil {
+	recorded := a.recorded()
+	recorded.Pending = true
+	if verdict := presence.Judge(ctx, a.service, recorded, search); verdict.Reason != nil {
 		return nil, verdict.Reason
 	}
 	return found, nil

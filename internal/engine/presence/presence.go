@@ -41,6 +41,8 @@ type Recorded struct {
 	Relatives []cloud.Ref
 	// Written is the time of our last write to the object, if known.
 	Written time.Time
+	// Pending is set if its create may still be running, so that it may appear between two looks.
+	Pending bool
 }
 
 // Witness gives evidence about one service in one region.

@@ -61,7 +61,7 @@ func (p proof) confirm(ctx context.Context) error {
 		return contradiction
 	}
 	denial := RepeatDenial(ctx, p.look)
-	if denial == nil {
+	if denial == nil && !p.recorded.Pending {
 		p.witness.MarkContradiction(errBothWays)
 	}
 	if !cloud.Is(denial, cloud.NotFound) {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
@@ -125,4 +126,15 @@ func (s *Service) checkLoss(landmark cloud.Ref) func(context.Context) (bool, err
 		}
 		return false, err
 	}
+}
+
+// OwnExternalNetwork is one that no other region has, if there is any. An empty database has none, and a misrouted
+// one has another region's, so it stands in for the landmarks that an interrupted create could not record.
+func (s *Service) OwnExternalNetwork(ctx context.Context) []cloud.Ref {
+	landmarks, _ := s.Landmarks(ctx) // without them there is no proof
+	i := slices.IndexFunc(landmarks, func(landmark cloud.Ref) bool { return landmark.Kind == cloud.KindNetwork })
+	if i < 0 || !s.OnlyHere(ctx, landmarks[i]) {
+		return nil
+	}
+	return landmarks[i : i+1]
 }

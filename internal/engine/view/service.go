@@ -25,6 +25,7 @@ type Service struct {
 	rechecked memo.Table[memo.Only, time.Time]
 	lost      memo.Table[cloud.Ref, bool]
 	elsewhere memo.Table[cloud.Ref, bool]
+	onlyHere  memo.Table[cloud.Ref, bool]
 
 	mu            sync.Mutex
 	wrongDatabase error

@@ -55,15 +55,28 @@ func (s *Service) ShownElsewhere(ctx context.Context, object cloud.Ref) bool {
 
 // RegionsShowing are the other regions whose service of this name shows the object.
 func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) (names []string) {
-	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
-	for _, answer := range AskAll(regions, func(other *Region) (bool, error) {
-		return other != s.Region && other.Service(s.Name).See(cloud.Optional(ctx), object) == nil, nil
-	}) {
-		if answer.Value {
+	for _, answer := range s.seeInOtherRegions(ctx, object) {
+		if answer.Err == nil {
 			names = append(names, answer.Region.Name)
 		}
 	}
 	return names
+}
+
+// OnlyHere reports whether every other region denies the object. One that does not answer might have it.
+func (s *Service) OnlyHere(ctx context.Context, object cloud.Ref) bool {
+	only, _ := s.onlyHere.Get(ctx, object, func(ctx context.Context) (bool, error) {
+		answers := s.seeInOtherRegions(ctx, object)
+		return !slices.ContainsFunc(answers, func(answer Answer[struct{}]) bool { return !cloud.Is(answer.Err, cloud.NotFound, cloud.Unsupported) }), nil
+	})
+	return only
+}
+
+func (s *Service) seeInOtherRegions(ctx context.Context, object cloud.Ref) []Answer[struct{}] {
+	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
+	return AskAll(cloud.Where(regions, func(other *Region) bool { return other != s.Region }), func(other *Region) (struct{}, error) {
+		return struct{}{}, other.Service(s.Name).See(cloud.Optional(ctx), object)
+	})
 }
 
 // SeeOlderObject implements [presence.Witness], with a network that is older than this process.
@@ -83,7 +96,7 @@ func (s *Service) SeeOlderObject(ctx context.Context) error {
 	older := slices.IndexFunc(networks, func(network cloud.Network) bool {
 		return network.ProjectID == project && network.Created.Before(s.Region.Session.started)
 	})
-	if older < 0 || s.ShownElsewhere(ctx, cloud.RefOf(networks[older])) {
+	if older < 0 || !s.OnlyHere(ctx, cloud.RefOf(networks[older])) {
 		return none
 	}
 	return s.See(ctx, cloud.RefOf(networks[older]))

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+	"time"
+
+	"terraform-provider-holdfast/internal/testing/faultproxy"
+	"terraform-provider-holdfast/internal/testing/inprocess"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+func TestACreateThatCommitsDuringTheProofIsNoContradiction(t *testing.T) {
+	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+		var commit func()
+		c.Add(faultproxy.Rule{Pattern: "POST /v2.0/networks", Times: 1, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			commit = sync.OnceFunc(func() { next.ServeHTTP(httptest.NewRecorder(), r) })
+			w.WriteHeader(http.StatusGatewayTimeout)
+		}})
+		// Only the repetitions of a denial ask for a connection of their own.
+		c.Add(faultproxy.Rule{Pattern: `GET /v2.0/networks\?description`, Fault: faultproxy.Before(func(r *http.Request) {
+			if r.Close {
+				commit()
+			}
+		})})
+		c.Workspace(smallNetwork).Converge()
+		Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1, "subnets": 1})
+	})
+}
+
+func TestAnInterruptedCreateRecordsNoOtherDatabasesLandmarks(t *testing.T) {
+	for name, committed := range map[string]bool{"made": true, "never made": false} {
+		t.Run(name, func(t *testing.T) {
+			inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+				lost := faultproxy.Fault(faultproxy.Hang)
+				if committed {
+					lost = faultproxy.AfterCommit(lost)
+				}
+				c.Add(faultproxy.Rule{Region: GRA, Pattern: "^GET", Fault: c.DatabaseOf(SBG)})
+				c.Add(faultproxy.Rule{Region: GRA, Pattern: "^POST", Fault: lost})
+				w := c.Workspace(`resource "holdfast_router" "r" {}`)
+				w.Apply("-interrupt=5s").Fails("interrupted")
+				time.Sleep(time.Hour)
+				w.Plan().Fails("unverified")
+				c.Add(faultproxy.Rule{Region: SBG, Fault: faultproxy.Hang})
+				w.Plan().Fails("unverified")
+
+				c.Heal()
+				w.Converge()
+				Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"routers": 1})
+			})
+		})
+	}
+}
