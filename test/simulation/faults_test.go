@@ -1,6 +1,8 @@
 package simulation
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -80,6 +82,22 @@ func (w *world) disturb(t trouble) {
 	if t.Outage != "" {
 		w.schedule(t)
 	}
+	if (t.Outage == "other region" || t.Database == "other region") && !*misroutedCreates {
+		w.Add(faultproxy.Rule{Region: region, Pattern: "^(POST|PUT)", Fault: refuseCreates(region)})
+		w.Add(faultproxy.Rule{Pattern: "^POST /v2/", Fault: refuseCreates(region)})
+	}
+}
+
+// refuseCreates keeps a history within a limit of the promise: a create in a region that has a back end on another
+// database may be made in that database, or be recorded with its landmarks.
+func refuseCreates(region string) faultproxy.Fault {
+	return faultproxy.Behind(func(r *http.Request) bool {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		request := r.URL.Path + string(body)
+		creates := r.Method == http.MethodPost || strings.Contains(request, "/add_") || strings.Contains(request, `"port_id":"`)
+		return creates && (strings.HasPrefix(request, "/v2.0/") || strings.Contains(request, region))
+	}, faultproxy.Answer(http.StatusBadRequest, `{"NeutronError": {"type": "BadRequest", "message": "Refused."}, "class": "Client::BadRequest", "message": "Refused."}`))
 }
 
 // schedule has an outage begin and end by the count of the region's requests.
@@ -107,7 +125,7 @@ func (w *world) broken(region, way string) faultproxy.Fault {
 	case "404":
 		return status(http.StatusNotFound)
 	}
-	// A create that another database accepts is made there, which the guide to outages names as a limit.
+	// Not even -misrouted-creates has the other database accept a create, as nothing could undo that.
 	notCreating := func(r *http.Request) bool { return r.Method != http.MethodPost }
 	return faultproxy.Behind(notCreating, w.DatabaseOf(otherRegion[region]))
 }

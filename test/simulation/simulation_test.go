@@ -18,7 +18,10 @@ import (
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
 
-var histories = flag.Int("histories", 30, "how many histories to run, every second one through OVHcloud's API")
+var (
+	histories        = flag.Int("histories", 30, "how many histories to run, every second one through OVHcloud's API")
+	misroutedCreates = flag.Bool("misrouted-creates", false, "go past the promise, with creates while reads come from another database")
+)
 
 // settled is long enough for every late commit and every replica.
 const settled = 5 * time.Minute
