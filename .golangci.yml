@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [peers]
+  build-tags: [peers, ovh]
 formatters:
   enable: [gofmt, goimports]
   settings:

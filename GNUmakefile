@@ -9,7 +9,7 @@ TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$
 UNIT = ./internal/... ./test/engine ./test/contract ./test/simulation
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
-.PHONY: help build install snapshot demo unit test test-race test-peers testacc testacc-ovh simulate bench lint docs
+.PHONY: help build install snapshot demo demo-guard unit test test-race test-guard test-guard-ovh test-peers testacc testacc-ovh simulate bench bench-guard lint docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
@@ -26,7 +26,10 @@ snapshot: ## Build the release archives into dist/, unsigned
 demo: ## Take a region down on the fake cloud, and watch the state hold
 	@echo "Building the provider and the fake cloud."
 	@go build -o .tools/demo/terraform-provider-holdfast .
-	@$(FIND_CLI) go run ./internal/testing/demo -cli "$$cli" -provider .tools/demo
+	@$(FIND_CLI) go run ./internal/testing/demo -cli "$$cli" -provider .tools/demo $(DEMO_FLAGS)
+
+demo-guard: DEMO_FLAGS = -peers "$$(scripts/peers.sh)"
+demo-guard: demo ## The demo with the real OpenStack provider, which it builds
 
 unit: ## Run the tests that need no CLI, in seconds
 	go test -count=1 -run '$(ONLY)' $(UNIT)
@@ -38,11 +41,17 @@ test-race: ## Run `make unit` with the race detector, which needs a C compiler
 	go test -count=1 -race -timeout 30m $(UNIT)
 
 # A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
-testacc: ## Run the contract suite, the stories and the acceptance tests on real Keystone and Neutron
-	$(FIND_CLI) scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./test/contract ./test/engine ./test/acceptance ./test/e2e
+testacc: ## Run the contract suite, the stories and the acceptance tests on the real services
+	$(FIND_CLI) STACK_SERVICES=1 scripts/with-stack.sh env $(TEST) -parallel 3 -p 1 ./test/contract ./test/engine ./test/acceptance ./test/e2e
 
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
 	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./test/acceptance
+
+test-guard: ## Run the guard's stories with every fault, on real Neutron, Nova, Glance and Octavia
+	$(FIND_CLI) STACK_SERVICES=1 scripts/with-stack.sh env $(TEST) -parallel 3 -tags peers ./test/guard
+
+test-guard-ovh: ## Guard the real OVH provider on the stand-in; its binary is in the folder PEERS
+	$(FIND_CLI) HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags ovh -run OVH ./test/guard
 
 test-peers: ## Move in from the openstack command and the official providers, whose binaries are in the folder PEERS
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags peers -run Peer ./test/e2e
@@ -54,8 +63,11 @@ bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
 		go test -count=1 -timeout 120m -run '^$$' -bench '$(ONLY)' -benchtime 1x ./test/bench
 
+bench-guard: ## Time a plan with and without the guard
+	$(FIND_CLI) HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -run '^$$' -bench Guard -benchtime 5x ./test/guard
+
 lint: ## Check types, style, the architecture and the workflows
-	go build ./... && go vet -tags peers ./...
+	go build ./... && go vet -tags peers,ovh ./...
 	$$(scripts/tool.sh golangci-lint) run
 	$$(scripts/tool.sh actionlint)
 	$(FIND_CLI) $$cli fmt -check -diff -recursive examples

@@ -15,3 +15,12 @@ CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE=$scratch/cli.tfrc "$terraform" -chdir="$
   sed 's|"registry.terraform.io/holdfast/holdfast"|"holdfast"|' >"$scratch/schema.json"
 go tool -modfile=tools/go.mod tfplugindocs generate --provider-name holdfast --rendered-provider-name Holdfast \
   --providers-schema "$scratch/schema.json" >/dev/null
+
+# The command reference is each command's own help.
+holdfast=$scratch/terraform-provider-holdfast
+{
+  printf -- '---\npage_title: "Command reference"\n---\n\n# Command reference\n\n```text\n%s\n```\n' "$("$holdfast" help)"
+  for command in $("$holdfast" __complete '' 2>/dev/null | grep -vE '^(:|help|completion)' | cut -f1); do
+    printf '\n## holdfast %s\n\n```text\n%s\n```\n' "$command" "$("$holdfast" help "$command" | sed '/^Global Flags:/,$d')"
+  done
+} >docs/guides/commands.md

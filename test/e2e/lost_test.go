@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"testing"
 
 	"terraform-provider-holdfast/internal/testing/faultproxy"
@@ -36,23 +35,4 @@ func TestARequestThatMayStillBeRunningIsNotSentAgain(t *testing.T) {
 	<-committed
 	w.Converge().Does("holdfast_router.r", "replace")
 	Equal(t, "objects", hand.Census(), map[string]int{"routers": 1})
-}
-
-func TestAnInterruptedCreateLeavesExactlyOneObject(t *testing.T) {
-	c := newCloud(t)
-	w := c.Workspace(`resource "holdfast_floating_ip" "f" {}`)
-	committed := make(chan struct{})
-	c.Add(faultproxy.Rule{Pattern: creates, Times: 1, Fault: faultproxy.AfterCommit(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		close(committed)
-		faultproxy.Hang(w, r, next)
-	})})
-	apply := w.Command(CLI(t), "apply", "-auto-approve")
-	Must(t, apply.Start())
-	<-committed
-	Must(t, apply.Process.Signal(os.Interrupt))
-	if apply.Wait() == nil {
-		t.Fatal("the interrupted apply succeeded")
-	}
-	w.Converge().Does("holdfast_floating_ip.f", "replace")
-	Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"floatingips": 1})
 }

@@ -1,0 +1,130 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-holdfast/internal/testing/faultproxy"
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+func guideFile(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(Root(), "examples", "guides", name))
+	Must(t, err)
+	return string(text)
+}
+
+// shell runs a script from the manual, in which tofu is the CLI under test.
+func shell(t *testing.T, w *Workspace, script string) *Result {
+	t.Helper()
+	bin := t.TempDir()
+	Must(t, os.Symlink(Binary(), filepath.Join(bin, "holdfast")))
+	Must(t, os.Symlink(CLI(t), filepath.Join(bin, filepath.Base(CLI(t)))))
+	script = strings.ReplaceAll(script, "tofu ", filepath.Base(CLI(t))+" ")
+	return w.With("PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve").Exec("/bin/bash", "-ec", script)
+}
+
+// installed is an empty folder in which a plain init finds Holdfast, as after `make install`.
+func installed(t *testing.T, c *Cloud) *Workspace {
+	t.Helper()
+	w := c.Workspace("")
+	Must(t, os.Remove(filepath.Join(w.Dir, "versions.tf")))
+	w.Exec(filepath.Join(Root(), "scripts", "install.sh"), Binary()).OK()
+	w.Write(".cli.tfrc", fmt.Sprintf("provider_installation {\n filesystem_mirror { path = %q }\n}\n", filepath.Join(w.Dir, ".terraform.d", "plugins")))
+	return w
+}
+
+var deadRegion = faultproxy.Rule{Region: GRA, Fault: faultproxy.Answer(http.StatusNotFound, "<h1>Not Found</h1>")}
+
+func TestTheStartAndImportGuides(t *testing.T) {
+	c := newCloud(t)
+	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
+	shell(t, w, guideFile(t, "start/apply.sh")).OK()
+	Contains(t, shell(t, w, guideFile(t, "start/check.sh")).OK().Stdout, GRA, "present")
+	Contains(t, shell(t, installed(t, c), guideFile(t, "import/adopt.sh")).OK().Stdout, "2 to import, 0 to add, 0 to change, 0 to destroy")
+}
+
+func TestTheCIGuidesJobs(t *testing.T) {
+	var github struct {
+		Jobs struct {
+			Plan struct{ Steps []struct{ Run string } }
+		}
+	}
+	var gitlab struct{ Plan struct{ Script []string } }
+	Must(t, yaml.Unmarshal([]byte(guideFile(t, "ci/github-actions.yml")), &github))
+	Must(t, yaml.Unmarshal([]byte(guideFile(t, "ci/gitlab-ci.yml")), &gitlab))
+
+	c := newCloud(t)
+	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
+	shell(t, w, guideFile(t, "start/apply.sh")).OK()
+	summary := func() string {
+		runner := t.TempDir()
+		shell(t, w.With("RUNNER_TEMP="+runner, "GITHUB_STEP_SUMMARY="+filepath.Join(runner, "summary")), github.Jobs.Plan.Steps[1].Run).OK()
+		text, err := os.ReadFile(filepath.Join(runner, "summary"))
+		Must(t, err)
+		return string(text)
+	}
+	job := func() *Result {
+		return shell(t, w.With("CI_PROJECT_DIR="+w.Dir), strings.Join(gitlab.Plan.Script, "\n"))
+	}
+	Contains(t, summary(), "verified every object")
+	job().OK()
+	shell(t, w, guideFile(t, "ci/drift.sh")).OK()
+
+	c.Add(deadRegion)
+	Contains(t, summary(), "could not verify 2 objects", w.IDs()["holdfast_subnet.app"])
+	job().Exits(3)
+	var held Object
+	Must(t, json.NewDecoder(strings.NewReader(w.Read("held.jsonl"))).Decode(&held))
+	Equal(t, "the first held object", held.ID(), w.IDs()["holdfast_network.app"])
+	shell(t, w, guideFile(t, "ci/drift.sh")).Fails("Region GRA11 is unverified")
+}
+
+func TestTheWayOutOfAClosedRegion(t *testing.T) {
+	c := newCloud(t)
+	w := c.Workspace(`resource "holdfast_network" "closed" {}`)
+	w.Apply().OK()
+	block := "closed-region/removed.tf"
+	if regexp.MustCompile(`^OpenTofu v1\.[89]\.`).MatchString(w.Run("version").Stdout) {
+		block = "closed-region/removed-tofu-1.8.tf"
+	}
+	c.Add(deadRegion)
+	w.Configure(guideFile(t, block)).Apply().OK()
+	Equal(t, "IDs", w.IDs(), nil)
+	Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1})
+}
+
+func TestTroubleshootingQuotesRealMessages(t *testing.T) {
+	t.Parallel()
+	var source strings.Builder
+	product := os.DirFS(filepath.Join(Root(), "internal"))
+	Must(t, fs.WalkDir(product, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			var text []byte
+			text, err = fs.ReadFile(product, path)
+			source.Write(text)
+		}
+		return err
+	}))
+	guide, err := os.ReadFile(filepath.Join(Root(), "templates", "guides", "troubleshooting.md.tmpl"))
+	Must(t, err)
+	firstCells := regexp.MustCompile("(?m)^\\| `([^|]*)` \\|").FindAllStringSubmatch(string(guide), -1)
+	Equal(t, "whether the guide has rows", len(firstCells) > 0, true)
+	for _, cell := range firstCells {
+		for _, words := range regexp.MustCompile("`, `|\\.\\.\\.").Split(cell[1], -1) {
+			if !strings.Contains(source.String(), strings.TrimSpace(words)) {
+				t.Errorf("no message says %q", words)
+			}
+		}
+	}
+}
