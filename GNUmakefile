@@ -9,7 +9,7 @@ TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$
 UNIT = ./internal/... ./test/engine ./test/contract ./test/simulation
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
-.PHONY: help build install snapshot demo demo-guard unit test test-race test-guard test-guard-ovh test-peers testacc testacc-ovh simulate bench bench-guard lint docs
+.PHONY: help build install snapshot demo demo-guard unit stories test test-race test-guard test-guard-ovh test-peers testacc testacc-ovh simulate bench bench-guard lint docs
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
@@ -34,11 +34,13 @@ demo-guard: demo ## The demo with the real OpenStack provider, which it builds
 unit: ## Run the tests that need no CLI, in seconds
 	go test -count=1 -run '$(ONLY)' $(UNIT)
 
-test: ## Run all tests on the fake cloud
-	$(FIND_CLI) $(TEST) ./...
+stories: ## Run the tests that drive the real CLI, on the fake cloud
+	$(FIND_CLI) $(TEST) -p 1 ./test/acceptance ./test/e2e/... ./test/guard
+
+test: unit stories ## Run all tests on the fake cloud
 
 test-race: ## Run `make unit` with the race detector, which needs a C compiler
-	go test -count=1 -race -timeout 30m $(UNIT)
+	go test -count=1 -race -timeout 30m -run '$(ONLY)' $(UNIT)
 
 # A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
 testacc: ## Run the contract suite, the stories and the acceptance tests on the real services
@@ -47,8 +49,8 @@ testacc: ## Run the contract suite, the stories and the acceptance tests on the 
 testacc-ovh: ## Run the acceptance test on your own OVHcloud project, which bills for it
 	$(FIND_CLI) HOLDFAST_TEST_REAL_OVH=1 $(TEST) -v -run TestOVH ./test/acceptance
 
-test-guard: ## Run the guard's stories with every fault, on real Neutron, Nova, Glance and Octavia
-	$(FIND_CLI) STACK_SERVICES=1 scripts/with-stack.sh env $(TEST) -parallel 3 -tags peers ./test/guard
+test-guard: ## Run the guard's stories on the real services, with every fault or FAULTS=few
+	$(FIND_CLI) STACK_SERVICES=1 scripts/with-stack.sh env $(TEST) -parallel 3 $(if $(FAULTS),,-tags peers) ./test/guard
 
 test-guard-ovh: ## Guard the real OVH provider on the stand-in; its binary is in the folder PEERS
 	$(FIND_CLI) HOLDFAST_TEST_PEERS="$(abspath $(PEERS))" $(TEST) -tags ovh -run OVH ./test/guard
