@@ -49,7 +49,7 @@ func (a *app) checkAccounts(ctx context.Context) (accounts []doctor.Account) {
 	check := func(block workdir.Provider, ovhProject string, err error) {
 		var signedIn connection
 		if err == nil {
-			signedIn, err = a.signIn(block, ovhProject)
+			signedIn, err = a.signIn(block, ovhProject, true)
 		}
 		if err != nil {
 			accounts = append(accounts, doctor.Account{Block: block.Address, Regions: []doctor.Region{}, Problem: doctor.Problem(err)})
