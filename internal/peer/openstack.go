@@ -33,7 +33,7 @@ var (
 	tenant     = []Attribute{{Name: "tenant_id", Ours: "project_id", ZeroIsUnset: true}}
 	named      = []Attribute{{Name: "name", Default: `""`}, {Name: "description", Default: `""`}}
 	tagged     = same("tags", "all_tags")
-	valueSpecs = []Attribute{{Name: "value_specs", Ours: "extra_attributes"}}
+	valueSpecs = []Attribute{{Name: "value_specs", Ours: "extra_attributes", ZeroIsUnset: true}}
 
 	fixedIP = zeroIsUnset("subnet_id", "ip_address")
 	pool    = same("start", "end")

@@ -2,6 +2,7 @@ package peer
 
 import (
 	"slices"
+	"strings"
 
 	"terraform-provider-holdfast/internal/cloud"
 )
@@ -19,7 +20,7 @@ var (
 )
 
 var openStackNetworks = []Type{
-	{Name: "network", Kind: cloud.KindNetwork, adjust: adjusting(keepOnlyVLANs), Attributes: slices.Concat(
+	{Name: "network", Kind: cloud.KindNetwork, adjust: adjusting(sortOutSegment), Attributes: slices.Concat(
 		named, tenant, tagged, valueSpecs,
 		same("admin_state_up", "port_security_enabled", "shared", "external"),
 		zeroIsUnset("mtu", "dns_domain", "qos_policy_id", "transparent_vlan", "availability_zone_hints"),
@@ -40,7 +41,7 @@ var openStackNetworks = []Type{
 			{Name: "enable_dhcp", Default: "true"},
 			{Name: "no_gateway", Ours: "enable_gateway", WhenTrue: "false", Default: "true", Result: "(!{}.enable_gateway)"},
 			{Name: "dns_nameservers", Default: "[]"},
-			{Name: "dns_publish_fixed_ip", ZeroIsUnset: true}, // not written out, as most clouds lack its extension
+			{Name: "dns_publish_fixed_ip", Default: "false"},
 			{Name: "allocation_pool", Ours: "allocation_pools", Members: pool, ZeroIsUnset: true},
 		},
 	)},
@@ -76,8 +77,14 @@ var openStackNetworks = []Type{
 	},
 }
 
-// keepOnlyVLANs forgets the segment ID of a tunnel, which admins see too.
-func keepOnlyVLANs(state State, network *cloud.Network) {
+// sortOutSegment forgets the segment ID of a tunnel, which admins see too. It also forgets extra attributes that
+// describe a segment: the configuration may have them there or as arguments, and a difference would replace the network.
+func sortOutSegment(state State, network *cloud.Network) {
+	for key := range network.Extra.Value {
+		if strings.HasPrefix(key, "provider:") {
+			network.Extra = cloud.Opt[map[string]string]{}
+		}
+	}
 	for _, path := range []string{"segments.network_type", "value_specs.provider:network_type"} {
 		if networkType := state.Text(path); networkType != "" && !slices.Contains(vlanTypes, networkType) {
 			network.VLAN = cloud.Opt[int64]{}

@@ -102,6 +102,7 @@ func TestZeroInAStateIsUnset(t *testing.T) {
 	tunnel, _ := objectsOf(t, "openstack_networking_network_v2", `"segments": [{"network_type": "vxlan", "segmentation_id": 77}]`)[0].Known.(cloud.Network)
 	vlan, _ := objectsOf(t, "openstack_networking_network_v2", `"value_specs": {"provider:segmentation_id": "77"}`)[0].Known.(cloud.Network)
 	testbed.Equal(t, "VLANs", []cloud.Opt[int64]{tunnel.VLAN, vlan.VLAN}, []cloud.Opt[int64]{{}, cloud.Some[int64](77)})
+	testbed.Equal(t, "the VLAN is among the extra attributes too", vlan.Extra.Set, false)
 }
 
 func TestImportIDsAreThePeers(t *testing.T) {

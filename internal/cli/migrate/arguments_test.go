@@ -39,7 +39,7 @@ func TestAFlagMayBeNull(t *testing.T) {
 
 func TestEnforcedDefaultsAreWrittenOut(t *testing.T) {
 	cases{
-		`resource "@subnet" "s" {}`:              {"enable_dhcp = true", "enable_gateway = true", "dns_nameservers = []", `name = ""`},
+		`resource "@subnet" "s" {}`:              {"enable_dhcp = true", "enable_gateway = true", "dns_nameservers = []", "dns_publish_fixed_ip = false", `name = ""`},
 		`resource "@port" "p" { name = "port" }`: {"allowed_address_pairs = []", "extra_dhcp_options = []", `name = "port"`, "!security_group_ids"},
 	}.run(t)
 }
@@ -47,6 +47,8 @@ func TestEnforcedDefaultsAreWrittenOut(t *testing.T) {
 func TestNothingIsDroppedInSilence(t *testing.T) {
 	cases{
 		`resource "@network" "n" {; value_specs = { "provider:network_type" = "vrack", "provider:segmentation_id" = var.vlan }; }`: {"vlan_id = var.vlan", "!extra_attributes"},
+		`resource "@network" "n" {; value_specs = { "provider:segmentation_id" = 7, "vendor:fast" = var.fast }; }`:                 {"vlan_id = 7", `extra_attributes = { "vendor:fast" = var.fast }`},
+		`resource "@port" "p" {; binding {; host_id = "h"; profile = <<EOF; {"a": 1}; EOF; }; }`:                                   {`binding_host_id = "h"`, `binding_profile = <<EOF {"a": 1} EOF`},
 		`resource "@network" "n" {; dynamic "segments" {; for_each = var.vlans; iterator = it; content {; network_type = "vlan"; physical_network = "p-${it.key}"; }; }; }`: {
 			`one([for it_key, it in var.vlans : "p-${it_key}"])`,
 		},

@@ -77,7 +77,7 @@ func (r *reader) without(object expression, name string) expression {
 	} else if len(left) == len(written.Items) {
 		return object
 	}
-	return expression{text: hclgen.Object(cloud.Each(left, func(item hclsyntax.ObjectConsItem) hclgen.Member {
+	return expression{node: written, module: object.module, text: hclgen.Object(cloud.Each(left, func(item hclsyntax.ObjectConsItem) hclgen.Member {
 		return hclgen.Member{Name: r.block.file.text(item.KeyExpr.Range()), Expression: r.block.module.expressionAt(r.block.file, item.ValueExpr).inline()}
 	}))}
 }

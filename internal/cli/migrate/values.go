@@ -96,7 +96,7 @@ func (e expression) mayBeZero(shape field.Shape) bool {
 			return !value.IsNull() && isZero(value, shape)
 		}
 		switch n := node.(type) {
-		case *hclsyntax.TupleConsExpr:
+		case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
 			return false // an empty one is a constant
 		case *hclsyntax.TemplateExpr:
 			return shape != field.StringShape || !slices.ContainsFunc(n.Parts, func(part hclsyntax.Expression) bool { return keyOf(part) != "" })
