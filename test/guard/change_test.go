@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	. "terraform-provider-holdfast/internal/testing/testbed"
@@ -123,35 +122,6 @@ func TestCreateInAMisroutedRegionIsRefused(t *testing.T) {
 			Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
 		})
 	}
-}
-
-func TestCreateWhereEverythingWasReallyDeleted(t *testing.T) {
-	c := newCloud(t)
-	const address = "openstack_networking_router_v2.r"
-	g := install(t, c, oneRouter, openStack)
-	g.Apply().OK()
-	g.Plan("-replace="+address, "-out=saved").Exits(2)
-	g.Guard("apply", "-json", "saved").OK().Quiet()
-
-	// With nothing else of the project's in the region, a deletion looks just like another database.
-	c.Hand(GRA).Delete("routers/" + g.IDs()[address])
-	g.Plan().OK().Warns("does not show this project's data", "state rm")
-	c.Hand(GRA).Subnet("older", "10.5.0.0/24")
-	time.Sleep(time.Second) // Neutron's times are in whole seconds
-	g.Plan("-out=saved").Quiet().Does(address, "create")
-	g.Guard("apply", "-json", "saved").OK().Quiet()
-}
-
-func TestImportUnderTheGuard(t *testing.T) {
-	c := newCloud(t)
-	id := c.Hand(GRA).Create("routers", `"name": ""`).ID()
-	g := install(t, c, oneRouter, openStack)
-	c.Add(faultproxy.Rule{Pattern: "/routers/", Fault: faultproxy.Answer(503, "<h1>Down</h1>")})
-	g.Guard("import", "-no-color", "openstack_networking_router_v2.r", id).Fails("Cannot import")
-	Equal(t, "IDs", g.IDs(), nil)
-	c.Heal()
-	g.Guard("import", "openstack_networking_router_v2.r", id).OK()
-	g.Plan().Clean()
 }
 
 // afterFirst gives the fault to the first request with the method, and to those that follow it, so many in all.

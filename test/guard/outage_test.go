@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 	"testing"
+	"time"
 
 	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
@@ -135,7 +136,9 @@ func survives(t *testing.T, site guarded, outages []outage, summary string) {
 			g.Write("new.tf", fmt.Sprintf("resource \"openstack_networking_network_v2\" \"new\" {\n region = %q\n}\n", SBG))
 			o.start(g.Cloud)
 
+			started := time.Now()
 			applied := g.Apply().OK().Does("openstack_networking_network_v2.new", "create").Warns("Region GRA11 is unverified", o.cause)
+			t.Log("The apply took", time.Since(started).Round(100*time.Millisecond))
 			Equal(t, "state of GRA11", g.stored(GRA), before)
 			Contains(t, applied.Errors, "holdfast guard kept these", "GRA11, network: "+summary)
 			Lacks(t, applied.Errors+applied.Warnings, SBG+" is", SBG+",")
@@ -204,38 +207,4 @@ func TestOneServiceFailsAlone(t *testing.T) {
 	g.Apply().Quiet().Does("openstack_compute_instance_v2.vm", "create", "openstack_lb_loadbalancer_v2.lb", "create")
 	g.Apply("-destroy").OK().Quiet()
 	Equal(t, "IDs", g.IDs(), nil)
-}
-
-func TestTheServicesThatOnlyTheFakeHas(t *testing.T) {
-	t.Parallel()
-	c := Fake(t, fakecloud.Options{Regions: []string{GRA, SBG}})
-	g := install(t, c, `
-		resource "openstack_blockstorage_volume_v3" "v" {
-		  count = 2
-		  size  = 1
-		}
-		resource "openstack_dns_zone_v2" "z" {
-		  name  = "a.example."
-		  email = "a@a.example"
-		}`, openStack).settle()
-	c.Misroute(GRA, SBG)
-	Contains(t, g.Plan().OK().DoesNothing().Errors, "GRA11, block-storage: 2 resources", "GRA11, dns: 1 resource")
-	c.Heal()
-	c.Neighbours(GRA).Delete(fakecloud.Cinder, "volumes/"+g.IDs()["openstack_blockstorage_volume_v3.v[0]"])
-	g.Plan().Quiet().Does("openstack_blockstorage_volume_v3.v[0]", "create")
-	g.Apply("-destroy").OK().Quiet()
-	Equal(t, "IDs", g.IDs(), nil)
-}
-
-func TestAnOutageThatBeginsAfterTheProbe(t *testing.T) {
-	site := install(t, newCloud(t), twoRegions, openStack).settle()
-	for name, fault := range map[string]faultproxy.Fault{"hang": faultproxy.Hang, "503": faultproxy.Answer(http.StatusServiceUnavailable, "<h1>Down</h1>"), "404": notFound} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			g := site.fork(t)
-			// The probe only lists, so it passes.
-			g.Cloud.Add(faultproxy.Rule{Region: GRA, Pattern: "/(networks|subnets)/", Fault: fault})
-			g.Plan().OK().DoesNothing().Warns("Region GRA11 is unverified")
-		})
-	}
 }

@@ -46,12 +46,6 @@ func (s *site) target(object stored.Object) target {
 	return target{object, s}
 }
 
-// alsoReads are the further services that a type's read depends on. An instance whose image gets a 404 has
-// its image_name changed, for which the provider would rebuild it.
-var alsoReads = map[string][]cloud.Service{
-	"openstack_compute_instance_v2": {cloud.ServiceImage, cloud.ServiceNetwork},
-}
-
 func locate(call *protocol.Call, value cty.Value) []stored.Object {
 	if value.IsNull() || !value.IsKnown() {
 		return nil
@@ -78,7 +72,7 @@ func (d *decision) aim(objects []stored.Object) *doubt {
 			continue
 		}
 		d.targets, d.sites = append(d.targets, at.target(object)), append(d.sites, at)
-		for _, service := range alsoReads[d.call.TypeName] {
+		for _, service := range alsoReads(d.call) {
 			d.sites = append(d.sites, d.siteIn(at.session, at.Region, service))
 		}
 	}

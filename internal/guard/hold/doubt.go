@@ -51,7 +51,7 @@ func (d *doubt) willFail(consequence string) protocol.Diagnostic {
 
 // text is a string attribute of a state, or "".
 func text(state cty.Value, name string) string {
-	if state.IsNull() || !state.Type().HasAttribute(name) {
+	if state.IsNull() || !state.IsKnown() || !state.Type().HasAttribute(name) {
 		return ""
 	}
 	if value := state.GetAttr(name); value.IsKnown() && !value.IsNull() && value.Type() == cty.String {

@@ -118,7 +118,7 @@ func (s *site) firstShown(ctx context.Context, instances []stored.Instance) (clo
 
 // holds reports whether the object belongs in this service and region.
 func (s *site) holds(object stored.Object) bool {
-	return object.Service == s.Name && (object.Region == "" || cloud.SameRegion(object.Region, s.Region.Name))
+	return object.Service == s.Name && cloud.SameRegion(cmp.Or(object.Region, s.session.Session.DefaultRegion, s.Region.Name), s.Region.Name)
 }
 
 // verifyDeleted has presence judge an object that the service showed just before the provider deleted it.

@@ -1,6 +1,7 @@
 package hold
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -44,7 +45,7 @@ func (d *decision) readChecked(objects []stored.Object, imported bool) (*protoco
 	case imported && reply.Result.IsNull(): // no state is at stake, but the message should name an outage
 		doubt = d.probe(time.Now())
 	case !imported:
-		doubt = d.proveMissing(reply.Result)
+		doubt = cmp.Or(d.proveMissing(reply.Result), d.checkImage(reply.Result))
 	}
 	return reply, doubt, err
 }
@@ -61,6 +62,8 @@ func (d *decision) recheck(since time.Time) *doubt {
 	}
 	return nil
 }
+
+var errShownToUs = cloud.Fail(cloud.NoAnswer, "the provider reports gone what the service shows", "Asked for it by its ID, the service has it.")
 
 // proveMissing needs proof for each object that the provider's answer lacks. That can be one of several: an
 // OVHcloud network merely loses a region from its list.
@@ -80,7 +83,7 @@ func (d *decision) proveMissing(result cty.Value) *doubt {
 		switch verdict := t.verify(d.ctx, d.call.TypeName, look); verdict.State {
 		case presence.Gone:
 		case presence.Present:
-			return t.site.doubt(cloud.Fail(cloud.NoAnswer, "the provider reports gone what the service shows", "Asked for it by its ID, the service has it."))
+			return t.site.doubt(errShownToUs)
 		default:
 			return t.site.doubtOf(verdict)
 		}

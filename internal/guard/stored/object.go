@@ -70,7 +70,9 @@ func places(described peer.Type, state peer.State) []peer.Object {
 		ref = cloud.Ref{}
 	}
 	regions := described.Regions(state)
-	if len(regions) == 0 {
+	if described.Name == "holdfast_inventory" { // which by default asks them all, and then has no one place
+		regions = state.Texts("regions")
+	} else if len(regions) == 0 {
 		regions = []string{""}
 	}
 	return cloud.Each(regions, func(region string) peer.Object { return peer.Object{Region: region, Ref: ref} })
