@@ -31,8 +31,9 @@ demo: ## Take a region down on the fake cloud, and watch the state hold
 demo-guard: DEMO_FLAGS = -peers "$$(scripts/peers.sh)"
 demo-guard: demo ## The demo with the real OpenStack provider, which it builds
 
-unit: ## Run the tests that need no CLI, in seconds
-	go test -count=1 -run '$(ONLY)' $(UNIT)
+# Of the CLI, these need only the version that `holdfast doctor` asks for.
+unit: ## Run the in-process tests
+	$(FIND_CLI) $(TEST) $(UNIT)
 
 stories: ## Run the tests that drive the real CLI, on the fake cloud
 	$(FIND_CLI) $(TEST) -p 1 ./test/acceptance ./test/e2e/... ./test/guard
@@ -40,7 +41,7 @@ stories: ## Run the tests that drive the real CLI, on the fake cloud
 test: unit stories ## Run all tests on the fake cloud
 
 test-race: ## Run `make unit` with the race detector, which needs a C compiler
-	go test -count=1 -race -timeout 30m -run '$(ONLY)' $(UNIT)
+	$(FIND_CLI) $(TEST) -race $(UNIT)
 
 # A Neutron here has one worker. With more stories at once it gets so slow that it counts as down.
 testacc: ## Run the contract suite, the stories and the acceptance tests on the real services

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"terraform-provider-holdfast/internal/testing/fakecloud"
@@ -15,8 +16,8 @@ import (
 func examined(t *testing.T, c *Cloud, files ...string) outcome {
 	t.Helper()
 	dir := t.TempDir()
-	for i := 0; i < len(files); i += 2 {
-		Must(t, os.WriteFile(filepath.Join(dir, files[i]), []byte(files[i+1]), 0o600))
+	for file := range slices.Chunk(files, 2) {
+		Must(t, os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o600))
 	}
 	o := holdfast(t, c, "doctor", "-C", dir, "--cli", CLI(t))
 	Lacks(t, o.out+o.errors, fakecloud.Password, fakecloud.ApplicationSecret, fakecloud.ConsumerKey, "hunter2", "gAAAA")

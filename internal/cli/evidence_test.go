@@ -16,8 +16,8 @@ func newFake(t *testing.T) *Cloud {
 	return Fake(t, fakecloud.Options{Regions: []string{GRA, SBG}})
 }
 
-// buildSite makes one object of each collection, and gives the subnet.
-func buildSite(hand Hand) Object {
+// buildSite makes one object of each collection.
+func buildSite(hand Hand) {
 	subnet := hand.Subnet("web", "10.0.0.0/24")
 	router := hand.Create("routers", `"name": "edge", "external_gateway_info": {"network_id": %q}`, hand.External()).ID()
 	hand.Attach(router, subnet.ID())
@@ -25,7 +25,6 @@ func buildSite(hand Hand) Object {
 	port := hand.Create("ports", `"name": "web", "network_id": %q`, subnet.Text("network_id")).ID()
 	hand.Create("floatingips", `"floating_network_id": %q, "port_id": %q`, hand.External(), port)
 	hand.Create("rbac-policies", `"object_type": "network", "object_id": %q, "action": "access_as_shared", "target_tenant": "other"`, subnet.Text("network_id"))
-	return subnet
 }
 
 // fromRegion answers from another region's database.

@@ -98,7 +98,7 @@ func (r *relays) close(errs io.Writer) {
 			fmt.Fprintf(errs, "\nholdfast guard: the provider %s crashed:\n\n%s\n", source, crashes)
 		}
 	}
-	os.RemoveAll(r.sockets)
+	_ = os.RemoveAll(r.sockets) // a temporary folder
 }
 
 // providerLog stands in for the CLI, which gets no log from a provider that it did not start.

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -200,7 +201,10 @@ func TestAPlanOf200ExtendedObjectsTakesFewRequests(t *testing.T) {
 		Equal(t, "objects", len(w.IDs()), each*len(extendedKinds))
 		c.Drain()
 		w.Plan().Clean()
-		if requests := c.Drain(); len(requests) > 15 {
+		// The CLI starts with any ten objects, and a few of those can be read before their kind has earned a list.
+		requests := c.Drain()
+		byID := cloud.Where(requests, func(r faultproxy.Request) bool { return r.Method == http.MethodGet && !strings.Contains(r.Path, "?") })
+		if len(requests)-len(byID) > 15 || len(byID) > 2*len(extendedKinds) {
 			t.Fatalf("the plan took %d requests:\n%s", len(requests), strings.Join(cloud.Each(requests, func(r faultproxy.Request) string { return fmt.Sprintf("%.70s", r) }), "\n"))
 		}
 	})

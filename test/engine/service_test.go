@@ -95,7 +95,7 @@ func TestAMissingExtensionIsNoOutage(t *testing.T) {
 	for extension, needing := range map[string][][2]string{
 		"router":         {{"router", ""}, {"floating_ip", ""}, {"router_interface", "router_id = " + uuid + "; subnet_id = " + uuid}},
 		"rbac-policies":  {{"network_share", "network_id = " + uuid + `; target_project_id = "other"`}},
-		"security-group": {{"security_group", ""}, {"port", "network_id = " + uuid + "; security_group_ids = []"}},
+		"security-group": {{"security_group", ""}, {"port", "network_id = " + uuid + "; security_group_ids = [" + uuid + "]"}},
 		"qos":            {{"network", "qos_policy_id = " + uuid}, {"router", `external_network = "Ext-Net"; gateway_size = "m"`}},
 	} {
 		t.Run(extension, func(t *testing.T) {

@@ -56,7 +56,7 @@ func New(module workdir.Module, holdings *inventory.Holdings, regions []Region) 
 	for _, region := range regions {
 		w := writer{Adoption: a, Region: region, addresses: map[cloud.Ref]string{}}
 		if len(regions) > 1 {
-			w.suffix = region.Snapshot.Region.Name
+			w.suffix = region.Region.Name
 		}
 		w.write()
 	}

@@ -85,22 +85,22 @@ func (d *database) living(path string, match func(*item) bool) []*item {
 	return found
 }
 
-func (c serviceCall) findParent(of *objectType, id string) (*item, *refusal) {
+func (c serviceCall) checkParent(of *objectType, id string) *refusal {
 	if of.within == nil {
-		return nil, nil
+		return nil
 	}
-	parent, err := c.find(of.within, "", id)
+	_, err := c.find(of.within, "", id)
 	if err != nil {
 		err.Detail = aboutParent
 	}
-	return parent, err
+	return err
 }
 
 // aboutParent marks a refusal that arose on the way to a nested object.
 const aboutParent = "parent"
 
 func (c serviceCall) find(of *objectType, parent, id string) (*item, *refusal) {
-	if _, err := c.findParent(of, parent); err != nil {
+	if err := c.checkParent(of, parent); err != nil {
 		return nil, err
 	}
 	for _, it := range c.living(of.path, func(it *item) bool { return it.id == id && it.parent == parent }) {
@@ -118,7 +118,7 @@ func (c serviceCall) find(of *objectType, parent, id string) (*item, *refusal) {
 }
 
 func (c serviceCall) create(of *objectType, parent string, given attributes) (*item, *refusal) {
-	if _, err := c.findParent(of, parent); err != nil {
+	if err := c.checkParent(of, parent); err != nil {
 		return nil, err
 	}
 	it := &item{of: of, id: uuid.NewString(), parent: parent, project: c.who.project, fields: attributes{}}

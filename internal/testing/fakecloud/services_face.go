@@ -128,7 +128,7 @@ func (f serviceFace) serve(of *objectType) {
 
 // page lists in the order of creation.
 func (of *objectType) page(c serviceCall) (attributes, *refusal) {
-	if _, err := c.findParent(of, c.PathValue("parent")); err != nil {
+	if err := c.checkParent(of, c.PathValue("parent")); err != nil {
 		return nil, err
 	}
 	query := c.URL.Query()

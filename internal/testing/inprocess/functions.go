@@ -46,7 +46,7 @@ func onPrefix(count int, compute func(netip.Prefix, []int64) string) function.Fu
 // offset is the nth prefix of a length within another.
 func offset(prefix netip.Prefix, n int64, length int) netip.Prefix {
 	bytes := prefix.Addr().AsSlice()
-	distance := new(big.Int).Lsh(big.NewInt(n), uint(prefix.Addr().BitLen()-length)) //nolint:gosec // a length that is too long fails the call
+	distance := new(big.Int).Lsh(big.NewInt(n), uint(prefix.Addr().BitLen()-length))
 	address, _ := netip.AddrFromSlice(distance.Add(distance, new(big.Int).SetBytes(bytes)).FillBytes(bytes))
 	return netip.PrefixFrom(address, length)
 }
