@@ -50,7 +50,7 @@ func TestTheStartAndImportGuides(t *testing.T) {
 	c := newCloud(t)
 	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
 	shell(t, w, guideFile(t, "start/apply.sh")).OK()
-	Contains(t, shell(t, w, guideFile(t, "start/check.sh")).OK().Stdout, GRA, "present")
+	Contains(t, shell(t, w, guideFile(t, "start/check.sh")).OK().Stdout, "PRESENT", GRA+"   network  2        0     0")
 	Contains(t, shell(t, installed(t, c), guideFile(t, "import/adopt.sh")).OK().Stdout, "2 to import, 0 to add, 0 to change, 0 to destroy")
 }
 
