@@ -87,7 +87,7 @@ func TestLandmarksAreRenewedWhenNoneSurvives(t *testing.T) {
 		w.Plan("-refresh-only").Clean()
 
 		stored := w.Private("holdfast_router.r")
-		c.Add(faultproxy.Rule{Pattern: "external=true|networks/" + hand.External(), Fault: faultproxy.EmptyNeutron})
+		c.Add(faultproxy.Rule{Pattern: "(?i)external=true|" + hand.External(), Fault: faultproxy.EmptyNeutron})
 		w.Apply("-refresh-only").OK()
 		if bytes.Equal(w.Private("holdfast_router.r"), stored) {
 			t.Fatal("the lost landmarks are still recorded")

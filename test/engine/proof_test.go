@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -96,6 +97,21 @@ func TestABadBackEndLosesNothing(t *testing.T) {
 				}
 			})
 		}
+	})
+}
+
+func TestLandmarksStayWhenTheirPathsLeadToABadBackEnd(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(`resource "holdfast_router" "r" {}`)
+		w.Apply().OK()
+		before := landmarksOf(t, w, "holdfast_router.r")
+		paths := []string{"/v2.0/security-groups", "/v2.0/networks"}
+		for _, region := range []string{GRA, SBG} {
+			paths = append(paths, "/v2.0/security-groups/"+defaultGroup(c, region), "/v2.0/networks/"+c.Hand(region).External())
+		}
+		c.BadBackEnd(GRA, SBG, func(r *http.Request) bool { return slices.Contains(paths, r.URL.Path) })
+		w.Apply("-refresh-only").OK()
+		Equal(t, "landmarks", landmarksOf(t, w, "holdfast_router.r"), before)
 	})
 }
 

@@ -113,13 +113,16 @@ func (s *Service) CheckAhead(ctx context.Context, landmarks []cloud.Ref) {
 	}
 }
 
-// checkLoss wants so many denials that no stray answers explain them.
+// checkLoss wants so many denials, by so many paths, that no bad back end explains them.
 func (s *Service) checkLoss(landmark cloud.Ref) func(context.Context) (bool, error) {
 	see := func(ctx context.Context) error { return s.See(cloud.Optional(ctx), landmark) }
 	return func(ctx context.Context) (bool, error) {
 		err := see(ctx)
 		if cloud.Is(err, cloud.NotFound) {
 			err = presence.RepeatDenial(ctx, see)
+		}
+		if cloud.Is(err, cloud.NotFound) {
+			err = s.Corroborate(cloud.Optional(ctx), landmark, nil)
 		}
 		if cloud.Is(err, cloud.NotFound) {
 			return true, nil
