@@ -16,7 +16,7 @@ func TestWriteNeverTouchesTheOldFile(t *testing.T) {
 	testbed.Must(t, os.Symlink("target", d.locate("main.tf")))
 	old, err := os.Open(d.locate("main.tf"))
 	testbed.Must(t, err)
-	defer func() { Must(t, old.Close()) }()
+	defer func() { testbed.Must(t, old.Close()) }()
 
 	testbed.Must(t, d.Write("main.tf", []byte("new")))
 	before, err := io.ReadAll(old)
