@@ -51,7 +51,8 @@ func TestTheStartAndImportGuides(t *testing.T) {
 	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
 	shell(t, w, guideFile(t, "start/apply.sh")).OK()
 	Contains(t, shell(t, w, guideFile(t, "start/check.sh")).OK().Stdout, "PRESENT", GRA+"   network  2        0     0")
-	Contains(t, shell(t, installed(t, c), guideFile(t, "import/adopt.sh")).OK().Stdout, "2 to import, 0 to add, 0 to change, 0 to destroy")
+	// The third import is the pinned lookup of the external network.
+	Contains(t, shell(t, installed(t, c), guideFile(t, "import/adopt.sh")).OK().Stdout, "3 to import, 0 to add, 0 to change, 0 to destroy")
 }
 
 func TestTheCIGuidesJobs(t *testing.T) {
