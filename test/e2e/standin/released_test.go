@@ -54,6 +54,9 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
 		w.Write("terraform.tfstate", state)
 		before := w.State()
+		if Registry(t) == "registry.terraform.io" {
+			w.Apply("-refresh-only").OK() // Terraform first adds the identities, which OpenTofu did not record
+		}
 		w.Plan("-refresh-only").OK()
 		w.Converge().DoesNothing()
 		for address, attributes := range w.State() {
