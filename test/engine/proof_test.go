@@ -162,6 +162,21 @@ func TestAFailedCreateRecordsNoLandmarksOfAnotherDatabase(t *testing.T) {
 	})
 }
 
+func TestAnotherRegionsStrayDenialMakesNoLandmark(t *testing.T) {
+	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+		older := c.Hand(SBG).Create("networks", `"name": "older"`).ID()
+		c.Add(faultproxy.Rule{Region: GRA, Pattern: "GET /v2.0/security-groups/", Fault: faultproxy.EmptyNeutron})
+		w := c.Workspace(`resource "holdfast_network" "without_landmarks" {}`)
+		w.Apply().OK()
+		c.Heal()
+		time.Sleep(time.Minute)
+
+		c.Misroute(GRA, SBG)
+		c.Add(faultproxy.Rule{Region: SBG, Pattern: "networks/" + older, Times: 1, Fault: faultproxy.EmptyNeutron})
+		w.Plan().DoesNothing().Warns("does not show this project's data")
+	})
+}
+
 func TestAWrongLandmarkProvesNothingAndIsMended(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		w := c.Workspace(`resource "holdfast_router" "r" {}`)

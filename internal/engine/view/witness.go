@@ -48,14 +48,14 @@ func (s *Service) MarkContradiction(evidence error) {
 // ShownElsewhere implements [presence.Witness]. It asks once per process.
 func (s *Service) ShownElsewhere(ctx context.Context, object cloud.Ref) bool {
 	shown, err := s.elsewhere.Get(ctx, object, func(ctx context.Context) (bool, error) {
-		return len(s.RegionsShowing(ctx, object)) > 0, nil
+		return slices.ContainsFunc(s.insistInOtherRegions(ctx, object), func(answer Answer[struct{}]) bool { return answer.Err == nil }), nil
 	})
 	return shown || err != nil // an interrupt must not pass for proof
 }
 
 // RegionsShowing are the other regions whose service of this name shows the object.
 func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) (names []string) {
-	for _, answer := range s.seeInOtherRegions(ctx, object) {
+	for _, answer := range s.askOtherRegions(ctx, func(ctx context.Context, other *Service) error { return other.See(ctx, object) }) {
 		if answer.Err == nil {
 			names = append(names, answer.Region.Name)
 		}
@@ -66,16 +66,23 @@ func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) (names [
 // OnlyHere reports whether every other region denies the object. One that does not answer might have it.
 func (s *Service) OnlyHere(ctx context.Context, object cloud.Ref) bool {
 	only, _ := s.onlyHere.Get(ctx, object, func(ctx context.Context) (bool, error) {
-		answers := s.seeInOtherRegions(ctx, object)
+		answers := s.insistInOtherRegions(ctx, object)
 		return !slices.ContainsFunc(answers, func(answer Answer[struct{}]) bool { return !cloud.Is(answer.Err, cloud.NotFound, cloud.Unsupported) }), nil
 	})
 	return only
 }
 
-func (s *Service) seeInOtherRegions(ctx context.Context, object cloud.Ref) []Answer[struct{}] {
+// insistInOtherRegions repeats their denials, because a proof rests on them and they too can have a bad back end.
+func (s *Service) insistInOtherRegions(ctx context.Context, object cloud.Ref) []Answer[struct{}] {
+	return s.askOtherRegions(ctx, func(ctx context.Context, other *Service) error {
+		return presence.RepeatDenial(ctx, func(ctx context.Context) error { return other.See(ctx, object) })
+	})
+}
+
+func (s *Service) askOtherRegions(ctx context.Context, ask func(context.Context, *Service) error) []Answer[struct{}] {
 	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
 	return AskAll(cloud.Where(regions, func(other *Region) bool { return other != s.Region }), func(other *Region) (struct{}, error) {
-		return struct{}{}, other.Service(s.Name).See(cloud.Optional(ctx), object)
+		return struct{}{}, ask(cloud.Optional(ctx), other.Service(s.Name))
 	})
 }
 
