@@ -93,7 +93,7 @@ func TestABadBackEndLosesNothing(t *testing.T) {
 				w.Apply("-refresh-only").OK()
 				Equal(t, "IDs", w.IDs(), site.IDs())
 				for address := range site.IDs() {
-					Equal(t, "landmarks of "+address, landmarksOf(t, w, address), landmarksOf(t, site, address))
+					Equal(t, "landmarks of "+address, w.Landmarks(address), site.Landmarks(address))
 				}
 			})
 		}
@@ -104,14 +104,14 @@ func TestLandmarksStayWhenTheirPathsLeadToABadBackEnd(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		w := c.Workspace(`resource "holdfast_router" "r" {}`)
 		w.Apply().OK()
-		before := landmarksOf(t, w, "holdfast_router.r")
+		before := w.Landmarks("holdfast_router.r")
 		paths := []string{"/v2.0/security-groups", "/v2.0/networks"}
 		for _, region := range []string{GRA, SBG} {
 			paths = append(paths, "/v2.0/security-groups/"+defaultGroup(c, region), "/v2.0/networks/"+c.Hand(region).External())
 		}
 		c.BadBackEnd(GRA, SBG, func(r *http.Request) bool { return slices.Contains(paths, r.URL.Path) })
 		w.Apply("-refresh-only").OK()
-		Equal(t, "landmarks", landmarksOf(t, w, "holdfast_router.r"), before)
+		Equal(t, "landmarks", w.Landmarks("holdfast_router.r"), before)
 	})
 }
 
@@ -124,7 +124,7 @@ func TestALandmarkOfAnotherDatabaseIsNotRecorded(t *testing.T) {
 				c.Add(faultproxy.Rule{Region: GRA, Pattern: stray, Times: 1, Fault: c.DatabaseOf(SBG)})
 				w.Apply("saved").OK()
 				Equal(t, "stray answers", c.Heal(), 1)
-				Contains(t, landmarksOf(t, w, "holdfast_router.r"), defaultGroup(c, GRA), c.Hand(GRA).External())
+				Contains(t, w.Landmarks("holdfast_router.r"), defaultGroup(c, GRA), c.Hand(GRA).External())
 
 				c.Misroute(GRA, SBG)
 				w.Plan().DoesNothing().Warns("does not show this project's data")
@@ -133,17 +133,14 @@ func TestALandmarkOfAnotherDatabaseIsNotRecorded(t *testing.T) {
 	}
 }
 
-func landmarksOf(t *testing.T, w *inprocess.Workspace, address string) string {
-	t.Helper()
-	var private struct{ Holdfast []byte }
-	var record Object
-	Must(t, json.Unmarshal(w.Private(address), &private))
-	Must(t, json.Unmarshal(private.Holdfast, &record))
-	return record.Text("landmarks")
-}
-
 func defaultGroup(c *inprocess.Cloud, region string) string {
 	return c.Hand(region).Own("security-groups")[0].ID()
+}
+
+// olderNetwork can stand in for landmarks, as it is from before any later run.
+func olderNetwork(c *inprocess.Cloud, region string) string {
+	defer time.Sleep(time.Second)
+	return c.Hand(region).Create("networks", `"name": "older"`).ID()
 }
 
 func TestAFailedCreateRecordsNoLandmarksOfAnotherDatabase(t *testing.T) {
@@ -164,7 +161,7 @@ func TestAFailedCreateRecordsNoLandmarksOfAnotherDatabase(t *testing.T) {
 
 func TestAnotherRegionsStrayDenialMakesNoLandmark(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
-		older := c.Hand(SBG).Create("networks", `"name": "older"`).ID()
+		older := olderNetwork(c, SBG)
 		c.Add(faultproxy.Rule{Region: GRA, Pattern: "GET /v2.0/security-groups/", Fault: faultproxy.EmptyNeutron})
 		w := c.Workspace(`resource "holdfast_network" "without_landmarks" {}`)
 		w.Apply().OK()
@@ -183,14 +180,46 @@ func TestAWrongLandmarkProvesNothingAndIsMended(t *testing.T) {
 		c.Add(faultproxy.Rule{Region: GRA, Pattern: "/security-groups", Fault: c.DatabaseOf(SBG)})
 		w.Apply().OK()
 		c.Heal()
-		Contains(t, landmarksOf(t, w, "holdfast_router.r"), defaultGroup(c, SBG))
+		Contains(t, w.Landmarks("holdfast_router.r"), defaultGroup(c, SBG))
 
 		c.Misroute(GRA, SBG)
 		w.Plan().DoesNothing().Warns("does not show this project's data")
 		c.Heal()
 		w.Apply().OK().DoesNothing()
-		Contains(t, landmarksOf(t, w, "holdfast_router.r"), defaultGroup(c, GRA))
+		Contains(t, w.Landmarks("holdfast_router.r"), defaultGroup(c, GRA))
 	})
+}
+
+func TestADeletionIsProvedThoughAllLandmarksAreWrong(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		olderNetwork(c, GRA)
+		w := c.Workspace(`resource "holdfast_router" "r" {}`)
+		c.Add(faultproxy.Rule{Region: GRA, Pattern: "/(security-groups|networks)", Fault: c.DatabaseOf(SBG)})
+		w.Apply().OK()
+		c.Heal()
+		Contains(t, w.Landmarks("holdfast_router.r"), defaultGroup(c, SBG), c.Hand(SBG).External())
+
+		c.Hand(GRA).Delete("routers/" + w.IDs()["holdfast_router.r"])
+		w.Plan().Only("create")
+	})
+}
+
+func TestRegionsThatSwapDatabasesLoseNothing(t *testing.T) {
+	for name, duringCreate := range map[string]faultproxy.Fault{"with landmarks": faultproxy.Delay(0), "without": faultproxy.EmptyNeutron} {
+		t.Run(name, func(t *testing.T) {
+			inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+				olderNetwork(c, SBG)
+				c.Add(faultproxy.Rule{Region: GRA, Pattern: "GET /v2.0/security-groups/", Fault: duringCreate})
+				w := c.Workspace(`resource "holdfast_router" "r" {}`)
+				w.Apply().OK()
+				c.Heal()
+
+				c.Misroute(GRA, SBG)
+				c.Misroute(SBG, GRA)
+				w.Plan().DoesNothing().Warns("does not show this project's data")
+			})
+		})
+	}
 }
 
 func TestACreateInAMisroutedRegionIsRefusedInAnyOrder(t *testing.T) {

@@ -66,6 +66,17 @@ func (w *world) checkNotBlocked(region string, wanted []resource, before map[str
 	w.checkState(region, wanted)
 }
 
+// reliesOnOthers reports a limit of the promise: the region lacks an object of the state whose create was cut short
+// before it had landmarks. Only the other regions can then tell that the region is not misrouted to one of them.
+func (w *world) reliesOnOthers(region string) bool {
+	for address, attributes := range w.workspace.State() {
+		if r := resourceAt(address); r.region == region && !w.exists(r, attributes) && !strings.Contains(w.workspace.Landmarks(address), w.hands[region].External()) {
+			return true
+		}
+	}
+	return false
+}
+
 // refusal is a plan's error for a delete in a region that cannot be verified, or a create in the wrong database.
 var refusal = regexp.MustCompile(`\] Cannot ((destroy|replace) an unverified object in region GRA11|create .* in GRA11: (it does not show this project's data|its answers contradict))`)
 

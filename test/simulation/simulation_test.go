@@ -98,11 +98,11 @@ func (w *world) play(e episode) {
 	}
 	w.observe()
 	w.workspace.Configure(configuration(e.Wanted, e.Edition))
-	before := w.workspace.IDs()
+	before, reliant := w.workspace.IDs(), w.reliesOnOthers(SBG)
 	applied := w.apply("-interrupt=" + e.Interrupt.String())
 	if e.Interrupt > 0 || slices.ContainsFunc(e.Troubles, func(t trouble) bool { return t.Region != GRA }) {
 		w.disturbed = time.Now()
-	} else if time.Since(w.disturbed) >= settled {
+	} else if time.Since(w.disturbed) >= settled && !reliant {
 		w.checkNotBlocked(SBG, e.Wanted, before, applied)
 	}
 	w.Heal()

@@ -49,6 +49,7 @@ func (s *instance[T]) judge(ctx context.Context, read func(context.Context, T) (
 	if recorded.Pending = isPlaceholder(s.known); recorded.Pending && len(recorded.Landmarks) == 0 {
 		recorded.Relatives = append(recorded.Relatives, s.service.OwnExternalNetwork(ctx)...)
 	}
+	recorded.DeniedElsewhere = func(ctx context.Context) bool { return s.service.DeniedElsewhere(ctx, s.lookThere) }
 	verdict = presence.Judge(ctx, s.service, recorded, func(ctx context.Context) (err error) {
 		if request, unresolved := pendingOf(s.known); unresolved {
 			object, err = s.resolve(ctx, request)
@@ -62,6 +63,19 @@ func (s *instance[T]) judge(ctx context.Context, read func(context.Context, T) (
 		s.service.MarkWrongDatabase(verdict.Reason)
 	}
 	return object, verdict
+}
+
+// lookThere asks for the object in another region.
+func (s *instance[T]) lookThere(ctx context.Context, other *view.Service) (err error) {
+	known := s.known
+	cloud.MetaOf(&known).Region = other.Region.Name
+	there := s.base.instance(known, record{})
+	if request, unresolved := pendingOf(known); unresolved {
+		_, err = there.resolve(ctx, request)
+	} else {
+		_, err = there.collection.Fetch(ctx, known)
+	}
+	return err
 }
 
 func (s *instance[T]) unlessOlder(object T, err error) error {

@@ -35,7 +35,7 @@ func (m *managed[T]) checkCreate(ctx context.Context, replaced record, planned f
 	}
 	switch {
 	case fault == nil:
-	case cloud.Is(fault, cloud.NoAnswer) && s.service.WrongDatabase() == nil:
+	case cloud.Is(fault, cloud.NoAnswer, cloud.NotReady) && s.service.WrongDatabase() == nil:
 		m.outage(diagnostics, s.region.Name, cloud.Evidence(fault),
 			fmt.Sprintf("Creating this %s fails unless the region is back by then. The rest applies.", cloud.KindOf[T]().Noun()))
 	case s.service.WrongDatabase() != nil: // which apply could not tell from a healthy one

@@ -43,6 +43,8 @@ type Recorded struct {
 	Written time.Time
 	// Pending is set if its create may still be running, so that it may appear between two looks.
 	Pending bool
+	// DeniedElsewhere reports whether all other regions deny the object too. It is nil if they cannot be asked.
+	DeniedElsewhere func(ctx context.Context) bool
 }
 
 // Witness gives evidence about one service in one region.

@@ -54,6 +54,11 @@ func TestJudge(t *testing.T) {
 	recorded := Recorded{Project: "ours", Owner: "ours", Landmarks: make([]cloud.Ref, 2)}
 	seen := witness{landmarks: script{nil}}
 	secondOnly := script{notFound, nil, notFound, nil}
+	askingElsewhere := func(r Recorded, denied bool) Recorded {
+		r.DeniedElsewhere = func(context.Context) bool { return denied }
+		return r
+	}
+	stray := witness{landmarks: script{notFound}, elsewhere: true}
 	for name, c := range map[string]struct {
 		looks    script
 		witness  witness
@@ -80,6 +85,10 @@ func TestJudge(t *testing.T) {
 		"another project's object":          {script{notFound}, seen, Recorded{Project: "ours", Owner: "theirs", Landmarks: recorded.Landmarks}, Unverified},
 		"nothing recorded, an older object": {script{notFound}, witness{}, Recorded{}, Gone},
 		"nothing recorded, and none":        {script{notFound}, witness{older: notFound}, Recorded{}, Unverified},
+		"nothing recorded, regions swapped": {script{notFound}, witness{}, askingElsewhere(Recorded{}, false), Unverified},
+		"stray landmarks, an older object":  {script{notFound}, stray, askingElsewhere(recorded, true), Gone},
+		"landmarks and object elsewhere":    {script{notFound}, stray, askingElsewhere(recorded, false), Unverified},
+		"landmarks that no region has":      {script{notFound}, witness{landmarks: script{notFound}}, askingElsewhere(recorded, true), Unverified},
 		"an older revision":                 {script{NotOlder(6, cloud.Some[int64](5), of(cloud.Detached))}, seen, recorded, Unverified},
 		"a missing extension":               {script{of(cloud.Unsupported).For(cloud.ReasonMissingExtension)}, seen, recorded, Unverified},
 		"an API without the kind":           {script{of(cloud.Unsupported)}, seen, recorded, Refused},

@@ -71,6 +71,10 @@ func (p proof) confirm(ctx context.Context) error {
 	if doubt != nil {
 		return doubt
 	}
+	// An older object stood in for the landmarks. Two regions that have swapped databases each have one of their own.
+	if len(shown) == 0 && p.recorded.DeniedElsewhere != nil && !p.recorded.DeniedElsewhere(ctx) {
+		return errNoLandmark
+	}
 	if err := p.witness.Corroborate(ctx, cloud.Evidence(denial).Denied, shown); err == nil || cloud.HasReason(err, cloud.ReasonContradiction) {
 		p.witness.MarkContradiction(cmp.Or[error](err, errBothWays))
 	} else if !cloud.Is(err, cloud.NotFound) {
@@ -118,10 +122,20 @@ func (p proof) seeLandmarks(ctx context.Context) (shown []cloud.Ref, _ error) {
 		if err := p.witness.SeeOlderObject(ctx); !cloud.Is(err, cloud.NotFound) {
 			return nil, err
 		}
+	} else if len(shown) == 0 && p.hasStrayLandmarks(ctx) {
+		return nil, nil
 	}
-	return nil, cloud.Fail(cloud.NoAnswer, "it does not show this project's data",
-		"It denies the object, but also everything that is known to live beside it, as an empty or misrouted database would.").For(cloud.ReasonNoLandmark)
+	return nil, errNoLandmark
 }
+
+// hasStrayLandmarks reports that they were recorded from another region, and that an older object stands in for them.
+// Only a sight of the object mends them, so without this its deletion could never be proved.
+func (p proof) hasStrayLandmarks(ctx context.Context) bool {
+	return p.recorded.DeniedElsewhere != nil && p.witness.SeeOlderObject(cloud.Optional(ctx)) == nil && p.witness.ShownElsewhere(ctx, p.recorded.Landmarks[0])
+}
+
+var errNoLandmark = cloud.Fail(cloud.NoAnswer, "it does not show this project's data",
+	"It denies the object, but also everything that is known to live beside it, as an empty or misrouted database would.").For(cloud.ReasonNoLandmark)
 
 // see counts a landmark whose extension has been turned off as missing.
 func (p proof) see(ctx context.Context, landmark cloud.Ref) error {

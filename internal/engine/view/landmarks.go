@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"terraform-provider-holdfast/internal/cloud"
-	"terraform-provider-holdfast/internal/engine/presence"
 	"terraform-provider-holdfast/internal/memo"
 )
 
@@ -113,17 +112,9 @@ func (s *Service) CheckAhead(ctx context.Context, landmarks []cloud.Ref) {
 	}
 }
 
-// checkLoss wants so many denials, by so many paths, that no bad back end explains them.
 func (s *Service) checkLoss(landmark cloud.Ref) func(context.Context) (bool, error) {
-	see := func(ctx context.Context) error { return s.See(cloud.Optional(ctx), landmark) }
 	return func(ctx context.Context) (bool, error) {
-		err := see(ctx)
-		if cloud.Is(err, cloud.NotFound) {
-			err = presence.RepeatDenial(ctx, see)
-		}
-		if cloud.Is(err, cloud.NotFound) {
-			err = s.Corroborate(cloud.Optional(ctx), landmark, nil)
-		}
+		err := s.insist(cloud.Optional(ctx), func(ctx context.Context) error { return s.See(ctx, landmark) })
 		if cloud.Is(err, cloud.NotFound) {
 			return true, nil
 		}

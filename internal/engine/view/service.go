@@ -26,6 +26,8 @@ type Service struct {
 	lost      memo.Table[cloud.Ref, bool]
 	elsewhere memo.Table[cloud.Ref, bool]
 	onlyHere  memo.Table[cloud.Ref, bool]
+	// olderNetwork has no ID if the project has none.
+	olderNetwork memo.Table[memo.Only, cloud.Ref]
 
 	mu            sync.Mutex
 	wrongDatabase error

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/engine/presence"
+	"terraform-provider-holdfast/internal/memo"
 )
 
 var _ presence.Witness = (*Service)(nil)
@@ -45,66 +46,45 @@ func (s *Service) MarkContradiction(evidence error) {
 	s.contradiction = evidence
 }
 
-// ShownElsewhere implements [presence.Witness]. It asks once per process.
-func (s *Service) ShownElsewhere(ctx context.Context, object cloud.Ref) bool {
-	shown, err := s.elsewhere.Get(ctx, object, func(ctx context.Context) (bool, error) {
-		return slices.ContainsFunc(s.insistInOtherRegions(ctx, object), func(answer Answer[struct{}]) bool { return answer.Err == nil }), nil
-	})
-	return shown || err != nil // an interrupt must not pass for proof
-}
-
-// RegionsShowing are the other regions whose service of this name shows the object.
-func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) (names []string) {
-	for _, answer := range s.askOtherRegions(ctx, func(ctx context.Context, other *Service) error { return other.See(ctx, object) }) {
-		if answer.Err == nil {
-			names = append(names, answer.Region.Name)
-		}
-	}
-	return names
-}
-
-// OnlyHere reports whether every other region denies the object. One that does not answer might have it.
-func (s *Service) OnlyHere(ctx context.Context, object cloud.Ref) bool {
-	only, _ := s.onlyHere.Get(ctx, object, func(ctx context.Context) (bool, error) {
-		answers := s.insistInOtherRegions(ctx, object)
-		return !slices.ContainsFunc(answers, func(answer Answer[struct{}]) bool { return !cloud.Is(answer.Err, cloud.NotFound, cloud.Unsupported) }), nil
-	})
-	return only
-}
-
-// insistInOtherRegions repeats their denials, because a proof rests on them and they too can have a bad back end.
-func (s *Service) insistInOtherRegions(ctx context.Context, object cloud.Ref) []Answer[struct{}] {
-	return s.askOtherRegions(ctx, func(ctx context.Context, other *Service) error {
-		return presence.RepeatDenial(ctx, func(ctx context.Context) error { return other.See(ctx, object) })
-	})
-}
-
-func (s *Service) askOtherRegions(ctx context.Context, ask func(context.Context, *Service) error) []Answer[struct{}] {
-	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
-	return AskAll(cloud.Where(regions, func(other *Region) bool { return other != s.Region }), func(other *Region) (struct{}, error) {
-		return struct{}{}, ask(cloud.Optional(ctx), other.Service(s.Name))
-	})
-}
-
 // SeeOlderObject implements [presence.Witness], with a network that is older than this process.
 func (s *Service) SeeOlderObject(ctx context.Context) error {
 	none := &cloud.Error{Class: cloud.NotFound, Cause: "no older network"}
 	if s.Name != cloud.ServiceNetwork {
 		return none
 	}
+	older, err := s.olderNetwork.Get(ctx, memo.Only{}, s.findOlderNetwork)
+	if err != nil {
+		return err
+	}
+	if older.ID == "" || !s.OnlyHere(ctx, older) {
+		return none
+	}
+	return s.See(ctx, older)
+}
+
+func (s *Service) findOlderNetwork(ctx context.Context) (cloud.Ref, error) {
 	project, err := s.Project(ctx)
 	if err != nil {
-		return err
+		return cloud.Ref{}, err
 	}
 	networks, err := Of[cloud.Network](s.Region).List(ctx, cloud.Query{ProjectID: project})
-	if err != nil {
-		return err
-	}
 	older := slices.IndexFunc(networks, func(network cloud.Network) bool {
 		return network.ProjectID == project && network.Created.Before(s.Region.Session.started)
 	})
-	if older < 0 || !s.OnlyHere(ctx, cloud.RefOf(networks[older])) {
-		return none
+	if older < 0 {
+		return cloud.Ref{}, err
 	}
-	return s.See(ctx, cloud.RefOf(networks[older]))
+	return cloud.RefOf(networks[older]), err
+}
+
+// insist wants so many denials, by so many paths, that no bad back end explains them.
+func (s *Service) insist(ctx context.Context, look presence.Look) error {
+	err := look(ctx)
+	if cloud.Is(err, cloud.NotFound) {
+		err = presence.RepeatDenial(ctx, look)
+	}
+	if cloud.Is(err, cloud.NotFound) {
+		return s.Corroborate(ctx, cloud.Evidence(err).Denied, nil)
+	}
+	return err
 }

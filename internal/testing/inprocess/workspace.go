@@ -1,6 +1,7 @@
 package inprocess
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -171,6 +172,18 @@ func (w *Workspace) Tainted(address string) bool {
 func (w *Workspace) Private(address string) []byte {
 	w.Cloud.t.Helper()
 	return w.stored(address).private
+}
+
+// Landmarks are those in an instance's private state, as text.
+func (w *Workspace) Landmarks(address string) string {
+	w.Cloud.t.Helper()
+	var keys map[string][]byte
+	var record testbed.Object
+	if private := w.Private(address); len(private) > 0 {
+		testbed.Must(w.Cloud.t, json.Unmarshal(private, &keys))
+		testbed.Must(w.Cloud.t, json.Unmarshal(keys[privateKey], &record))
+	}
+	return record.Text("landmarks")
 }
 
 func (w *Workspace) stored(address string) *object {

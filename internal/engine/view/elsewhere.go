@@ -1,0 +1,64 @@
+package view
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-holdfast/internal/cloud"
+)
+
+// What the other regions say of an object tells a misrouted database from the region's own.
+
+// LookThere asks another region's service for an object. It returns nil if it saw it, and otherwise the evidence.
+type LookThere func(ctx context.Context, other *Service) error
+
+func lookFor(object cloud.Ref) LookThere {
+	return func(ctx context.Context, other *Service) error { return other.See(ctx, object) }
+}
+
+// insisting is for denials that a proof rests on, because the other regions too can have a bad back end.
+func (look LookThere) insisting(ctx context.Context, other *Service) error {
+	return other.insist(ctx, func(ctx context.Context) error { return look(ctx, other) })
+}
+
+// ShownElsewhere implements [presence.Witness]. It asks once per process.
+func (s *Service) ShownElsewhere(ctx context.Context, object cloud.Ref) bool {
+	shown, err := s.elsewhere.Get(ctx, object, func(ctx context.Context) (bool, error) {
+		return len(showing(s.askOtherRegions(ctx, lookFor(object).insisting))) > 0, nil
+	})
+	return shown || err != nil // an interrupt must not pass for proof
+}
+
+// RegionsShowing are the other regions whose service of this name shows the object.
+func (s *Service) RegionsShowing(ctx context.Context, object cloud.Ref) []string {
+	return showing(s.askOtherRegions(ctx, lookFor(object)))
+}
+
+func showing(answers []Answer[struct{}]) (regions []string) {
+	for _, answer := range answers {
+		if answer.Err == nil {
+			regions = append(regions, answer.Region.Name)
+		}
+	}
+	return regions
+}
+
+// OnlyHere is DeniedElsewhere, asked once per process.
+func (s *Service) OnlyHere(ctx context.Context, object cloud.Ref) bool {
+	only, _ := s.onlyHere.Get(ctx, object, func(ctx context.Context) (bool, error) { return s.DeniedElsewhere(ctx, lookFor(object)), nil })
+	return only
+}
+
+// DeniedElsewhere reports whether every other region denies an object. One that does not answer might have it.
+func (s *Service) DeniedElsewhere(ctx context.Context, look LookThere) bool {
+	return !slices.ContainsFunc(s.askOtherRegions(ctx, look.insisting), func(answer Answer[struct{}]) bool {
+		return !cloud.Is(answer.Err, cloud.NotFound, cloud.Unsupported)
+	})
+}
+
+func (s *Service) askOtherRegions(ctx context.Context, look LookThere) []Answer[struct{}] {
+	regions, _ := s.Region.Session.AllRegions(ctx) // a region that is not listed cannot be asked
+	return AskAll(cloud.Where(regions, func(other *Region) bool { return other != s.Region }), func(other *Region) (struct{}, error) {
+		return struct{}{}, look(cloud.Optional(ctx), other.Service(s.Name))
+	})
+}
