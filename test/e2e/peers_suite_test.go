@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"terraform-provider-holdfast/internal/cli/migrate"
@@ -53,24 +55,70 @@ func TestPeerSuiteIsValidAfterTheRewrite(t *testing.T) {
 	}
 }
 
-// Each runs in a project of its own, as a member. One that the peer itself cannot apply there is skipped.
+// forAdministrators are the types that the docs list as staying with the peer.
+var forAdministrators = regexp.MustCompile(`openstack_networking_(bgp_peer|bgp_speaker|quota)_v2`)
+
+// Each runs in a project of its own, as a member if that will do, and else as an admin.
+// One that the peer itself cannot apply on this Neutron is skipped.
 func TestPeerSuiteMoves(t *testing.T) {
 	configurations, _ := acceptanceConfigurations(t)
-	for _, name := range slices.Sorted(maps.Keys(configurations)) {
-		t.Run(name, func(t *testing.T) {
-			c := newCloud(t)
-			w := peerWorkspace(t, c).Configure(requireOpenStack + strings.ReplaceAll(configurations[name], externalID, c.Hand(GRA).External()))
-			if w.Apply().Exit != 0 || w.Plan().Exit != 0 {
-				t.Skip("the peer does not reach a clean plan with it here")
-			}
-			c.Drain()
-			var result struct{ Stays []migrate.Stay }
-			Must(t, json.Unmarshal([]byte(w.Holdfast("migrate", "--yes", "--json").OK().Stdout), &result))
-			w.Converge()
-			Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
-			for _, stay := range result.Stays {
-				t.Log(stay)
+	var forbidden sync.Map
+	each := func(role string, run func(t *testing.T, name, config string)) {
+		t.Run(role, func(t *testing.T) {
+			for _, name := range slices.Sorted(maps.Keys(configurations)) {
+				if _, was := forbidden.Load(name); was || role == "member" {
+					t.Run(name, func(t *testing.T) { run(t, name, configurations[name]) })
+				}
 			}
 		})
+	}
+	each("member", func(t *testing.T, name, config string) {
+		w, failure := peerApplies(t, newCloud(t), config)
+		if strings.Contains(failure, "PolicyNotAuthorized") {
+			forbidden.Store(name, true)
+			t.Skip("it needs an admin")
+		}
+		movesWhole(t, w, failure)
+	})
+	each("admin", func(t *testing.T, _, config string) {
+		if !strings.Contains(config, "\ndata ") { // an admin's lookups would find the objects of the tests beside it
+			t.Parallel()
+		}
+		w, failure := peerApplies(t, Neutron(t).Admin(), config)
+		movesWhole(t, w, failure)
+	})
+}
+
+// peerApplies says why if the peer does not reach a clean plan. What it made is destroyed when the test ends.
+func peerApplies(t *testing.T, c *Cloud, config string) (w *Workspace, failure string) {
+	t.Helper()
+	w = peerWorkspace(t, c).Configure(requireOpenStack + strings.ReplaceAll(config, externalID, c.Hand(GRA).External()))
+	result := w.Apply()
+	if result.Exit == 0 {
+		result = w.Plan()
+	}
+	if result.Exit != 0 {
+		w.Apply("-destroy")
+		return w, result.String()
+	}
+	return w, ""
+}
+
+// movesWhole requires a move with no write, no change of an output and a clean plan, that leaves no networking behind.
+func movesWhole(t *testing.T, w *Workspace, peersFailure string) {
+	t.Helper()
+	if peersFailure != "" {
+		t.Skip("the peer does not reach a clean plan with it here:", peersFailure)
+	}
+	defer func() { w.Apply("-destroy").OK() }()
+	w.Cloud.Drain()
+	var result struct{ Stays []migrate.Stay }
+	Must(t, json.Unmarshal([]byte(w.Holdfast("migrate", "--yes", "--json").OK().Stdout), &result))
+	w.Converge()
+	Equal(t, "writes", Sent(w.Cloud.Drain(), "WRITE", ""), nil)
+	for _, stay := range result.Stays {
+		if strings.Contains(stay.Address, "openstack_networking_") && !forAdministrators.MatchString(stay.Address) {
+			t.Error("left behind:", stay)
+		}
 	}
 }
