@@ -67,7 +67,11 @@ type migrateResult struct {
 }
 
 func (a *app) migrate(ctx context.Context, journal migrate.Journal, state workdir.Snapshot, yes bool) error {
-	rewrite, err := migrate.Plan(a.dir, state)
+	release, err := a.dir.Release(ctx)
+	if err != nil {
+		return err
+	}
+	rewrite, err := migrate.Plan(a.dir, state, release)
 	if err != nil {
 		return err
 	}

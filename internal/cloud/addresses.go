@@ -19,6 +19,9 @@ func (AddressGroup) Kind() Kind { return KindAddressGroup }
 // Extension implements [Object].
 func (AddressGroup) Extension() Extension { return "address-group" }
 
+// ListedAtOnce implements [Object].
+func (AddressGroup) ListedAtOnce() bool { return true }
+
 // AddressScope is a space in which the addresses of subnet pools do not overlap.
 type AddressScope struct {
 	Meta
@@ -31,6 +34,9 @@ func (AddressScope) Kind() Kind { return KindAddressScope }
 
 // Extension implements [Object].
 func (AddressScope) Extension() Extension { return "address-scope" }
+
+// ListedAtOnce implements [Object].
+func (AddressScope) ListedAtOnce() bool { return true }
 
 // SubnetPool is ranges that subnets take their CIDRs from.
 type SubnetPool struct {
@@ -50,3 +56,6 @@ func (SubnetPool) Kind() Kind { return KindSubnetPool }
 
 // Extension implements [Object].
 func (SubnetPool) Extension() Extension { return "subnet_allocation" }
+
+// ListedAtOnce implements [Object].
+func (SubnetPool) ListedAtOnce() bool { return true }

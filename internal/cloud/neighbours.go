@@ -50,8 +50,6 @@ func RecordOf(object Ref) (record Ref, kept bool) {
 // Server is a virtual machine, which some APIs call an instance. Its ports have its ID as their device ID.
 type Server struct {
 	Meta
-	// Status is Nova's, such as ACTIVE or ERROR.
-	Status string
 	// Deleting is set from an accepted delete until the server is gone.
 	Deleting bool
 	// Locked servers refuse a delete.
@@ -75,8 +73,6 @@ type AttachedVolume struct {
 // LoadBalancer is one with its listeners, pools and members, which are deleted with it.
 type LoadBalancer struct {
 	Meta
-	// Status is Octavia's provisioning status, such as ACTIVE or PENDING_UPDATE.
-	Status string
 	// Deleting is set from an accepted delete until the load balancer is gone.
 	Deleting bool
 	// Address is the virtual IP address, which the port PortID holds.
@@ -92,8 +88,6 @@ func (LoadBalancer) Service() Service { return ServiceLoadBalancer }
 // Volume is a block storage device.
 type Volume struct {
 	Meta
-	// Status is Cinder's, such as available or in-use.
-	Status string
 	// Deleting is set from an accepted delete until the volume is gone.
 	Deleting bool
 	SizeGiB  int64

@@ -45,6 +45,8 @@ type Object interface {
 	Service() Service
 	// Extension is what the service needs in order to have the kind at all, if anything.
 	Extension() Extension
+	// ListedAtOnce is set if the first read in a plan should list the whole kind, rather than wait for more reads.
+	ListedAtOnce() bool
 	Base() Meta
 }
 
@@ -63,6 +65,8 @@ type Meta struct {
 	Extra Opt[map[string]string]
 	// New is set on an object that has just been created, and that no other writer can know yet.
 	New bool
+	// Status is the API's own word, such as ACTIVE. A load balancer's is its provisioning status.
+	Status string
 	// Building is set while the object cannot be used yet.
 	Building bool
 }
@@ -78,6 +82,9 @@ func (Meta) Service() Service { return ServiceNetwork }
 
 // Extension is none.
 func (Meta) Extension() Extension { return "" }
+
+// ListedAtOnce is false, as a project may have thousands.
+func (Meta) ListedAtOnce() bool { return false }
 
 // Base returns m, for code that handles every kind.
 func (m Meta) Base() Meta { return m }

@@ -23,6 +23,9 @@ func (Trunk) Kind() Kind { return KindTrunk }
 // Extension implements [Object].
 func (Trunk) Extension() Extension { return "trunk" }
 
+// ListedAtOnce implements [Object].
+func (Trunk) ListedAtOnce() bool { return true }
+
 // Parent implements [Object].
 func (t Trunk) Parent() Ref { return Ref{KindPort, t.PortID} }
 
@@ -48,6 +51,9 @@ func (PortForwarding) Kind() Kind { return KindPortForwarding }
 
 // Extension implements [Object].
 func (PortForwarding) Extension() Extension { return "floating-ip-port-forwarding" }
+
+// ListedAtOnce implements [Object].
+func (PortForwarding) ListedAtOnce() bool { return true }
 
 // Key implements [Object].
 func (f PortForwarding) Key() string { return f.FloatingIPID + "/" + f.ID }
@@ -76,6 +82,9 @@ func (PortSecurityGroups) Kind() Kind { return KindPortSecurityGroups }
 
 // Extension implements [Object].
 func (PortSecurityGroups) Extension() Extension { return "security-group" }
+
+// ListedAtOnce implements [Object].
+func (PortSecurityGroups) ListedAtOnce() bool { return true }
 
 // Parent implements [Object].
 func (g PortSecurityGroups) Parent() Ref { return Ref{KindPort, g.ID} }

@@ -22,6 +22,9 @@ func (QoSPolicy) Kind() Kind { return KindQoSPolicy }
 // Extension implements [Object].
 func (QoSPolicy) Extension() Extension { return "qos" }
 
+// ListedAtOnce implements [Object].
+func (QoSPolicy) ListedAtOnce() bool { return true }
+
 // QoSRule is what the rules of a policy have in common.
 type QoSRule struct {
 	Meta
@@ -32,6 +35,9 @@ type QoSRule struct {
 
 // Extension implements [Object].
 func (QoSRule) Extension() Extension { return "qos" }
+
+// ListedAtOnce implements [Object].
+func (QoSRule) ListedAtOnce() bool { return true }
 
 // Key implements [Object].
 func (r QoSRule) Key() string { return r.PolicyID + "/" + r.ID }

@@ -22,5 +22,8 @@ func (RBACPolicy) Kind() Kind { return KindRBACPolicy }
 // Extension implements [Object].
 func (RBACPolicy) Extension() Extension { return "rbac-policies" }
 
+// ListedAtOnce implements [Object].
+func (RBACPolicy) ListedAtOnce() bool { return true }
+
 // Parent implements [Object].
 func (p RBACPolicy) Parent() Ref { return Ref{SharedKinds[p.ObjectType], p.ObjectID} }

@@ -24,6 +24,8 @@ const (
 	ReasonMissingTarget
 	// ReasonTaken means that another object has the address, range or key that a write asks for.
 	ReasonTaken
+	// ReasonExhausted means that no address or segment is free.
+	ReasonExhausted
 	// ReasonCascade means that the cloud would delete other objects along with this one.
 	ReasonCascade
 	// ReasonUnknownProject means that OVHcloud does not know the project.

@@ -22,6 +22,8 @@ type Router struct {
 	AvailabilityZones Opt[[]string]
 	FlavorID          Opt[string]
 	Routes            Opt[[]Hop]
+	// SubnetChoices are the external subnets to try at creation.
+	SubnetChoices Opt[[]string]
 	// Interfaces is filled in for lookups only.
 	Interfaces []Interface
 }
@@ -87,6 +89,8 @@ type FloatingIP struct {
 	DNSName           Opt[string]
 	DNSDomain         Opt[string]
 	RouterID          string
+	// SubnetChoices are the external subnets to try at creation.
+	SubnetChoices Opt[[]string]
 }
 
 // Kind implements [Object].

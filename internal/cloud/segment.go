@@ -20,5 +20,8 @@ func (Segment) Kind() Kind { return KindSegment }
 // Extension implements [Object].
 func (Segment) Extension() Extension { return "segment" }
 
+// ListedAtOnce implements [Object].
+func (Segment) ListedAtOnce() bool { return true }
+
 // Parent implements [Object].
 func (s Segment) Parent() Ref { return Ref{KindNetwork, s.NetworkID} }

@@ -33,10 +33,14 @@ type Attribute struct {
 	Implied  []string
 
 	// Result is what a reference to the attribute becomes, with "{}" for the object, if that is not just Ours.
+	// [Configured] stands for the argument's own expression.
 	Result string
 	// NoResult is set if the attribute of ours holds something else than a reference to the peer's gave.
 	NoResult bool
 }
+
+// Configured is the place in a Result for the expression that the block gives the argument.
+const Configured = "{configured}"
 
 // Target is the name of the attribute that it becomes.
 func (a Attribute) Target() string { return cmp.Or(a.Ours, a.Name) }

@@ -11,8 +11,6 @@ func byID(name string) []Attribute { return []Attribute{{Name: name, Ours: "id",
 
 var (
 	byLabel = slices.Concat(zeroIsUnset("name", "description"), []Attribute{{Name: "tags", NoResult: true}, {Name: "all_tags"}})
-	// Neutron lists by UUID unless it is told otherwise.
-	idList = slices.Concat(same("sort_key", "sort_direction"), []Attribute{{Name: "ids", Result: "sort({}.ids)"}})
 
 	subnetFilters = slices.Concat(byLabel, tenant,
 		zeroIsUnset("network_id", "cidr", "gateway_ip", "ip_version", "ipv6_address_mode", "ipv6_ra_mode", "segment_id", "subnetpool_id", "dns_publish_fixed_ip"),
@@ -20,15 +18,30 @@ var (
 	)
 	portFilters = slices.Concat(byLabel, tenant, same("admin_state_up"),
 		zeroIsUnset("network_id", "project_id", "device_id", "device_owner", "mac_address", "dns_name", "status"),
-		[]Attribute{{Name: "fixed_ip", Ours: "ip_address", ZeroIsUnset: true}, {Name: "security_group_ids", Ours: "security_group_ids_any"}},
+		[]Attribute{{Name: "fixed_ip", Ours: "ip_address", ZeroIsUnset: true}, {Name: "security_group_ids", Ours: "security_group_ids_any", ZeroIsUnset: true}},
 	)
 )
+
+// idList describes a lookup of UUIDs. Holdfast gives them by name, and Neutron by UUID unless it is told otherwise.
+func idList(name string, of cloud.Kind, filters []Attribute) Type {
+	sortedBy := func(key, ids string) Type {
+		return Type{Name: name, Kind: of, Plural: true, Attributes: slices.Concat(filters, []Attribute{
+			{Name: "sort_key", Needless: "`ids` is in that order", Implied: []string{key}},
+			{Name: "sort_direction", Needless: "`ids` is in that order", Implied: []string{"asc"}},
+			{Name: "ids", Result: ids},
+		})}
+	}
+	byName, byID := sortedBy("name", "{}.ids"), sortedBy("id", "sort({}.ids)")
+	byName.Otherwise = &byID
+	return byName
+}
 
 var openStackLookups = []Type{
 	{Name: "network", Kind: cloud.KindNetwork, Attributes: slices.Concat(byID("network_id"), byLabel, tenant,
 		same("external", "transparent_vlan", "mtu", "dns_domain", "availability_zone_hints", "segments"),
-		zeroIsUnset("status", "matching_subnet_cidr"),
+		zeroIsUnset("status"),
 		[]Attribute{
+			{Name: "matching_subnet_cidr", Ours: "subnet_cidr", ZeroIsUnset: true},
 			{Name: "subnets", Ours: "subnet_ids"},
 			{Name: "shared", Result: "tostring({}.shared)"},
 			{Name: "admin_state_up", Result: "tostring({}.admin_state_up)"},
@@ -42,7 +55,7 @@ var openStackLookups = []Type{
 			{Name: "host_routes", Members: hop},
 		},
 	)},
-	{Name: "subnet_ids", Kind: cloud.KindSubnet, Plural: true, Attributes: slices.Concat(subnetFilters, zeroIsUnset("name_regex"), idList)},
+	idList("subnet_ids", cloud.KindSubnet, slices.Concat(subnetFilters, zeroIsUnset("name_regex"))),
 	{Name: "router", Kind: cloud.KindRouter, Attributes: slices.Concat(byID("router_id"), byLabel, tenant,
 		same("admin_state_up", "distributed", "enable_snat", "external_network_id", "external_qos_policy_id", "availability_zone_hints"),
 		zeroIsUnset("status", "flavor_id"),
@@ -53,7 +66,7 @@ var openStackLookups = []Type{
 		{Name: "allowed_address_pairs", Result: "toset({}.allowed_address_pairs)"},
 		{Name: "extra_dhcp_option", Ours: "extra_dhcp_options", Members: dhcpOption},
 	})},
-	{Name: "port_ids", Kind: cloud.KindPort, Plural: true, Attributes: slices.Concat(portFilters, idList)},
+	idList("port_ids", cloud.KindPort, portFilters),
 	{Name: "floatingip", Kind: cloud.KindFloatingIP, Attributes: slices.Concat(byLabel[1:], tenant,
 		same("dns_name", "dns_domain"), zeroIsUnset("port_id", "fixed_ip", "status"),
 		[]Attribute{

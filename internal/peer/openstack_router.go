@@ -32,7 +32,9 @@ var openStackRouters = []Type{
 		Name: "router_routes", Kind: cloud.KindRoute, ImportFormat: "{router_id}",
 		Split:  &Split{Argument: "routes", Key: "{destination} via {next_hop}"},
 		adjust: adjusting(keyAsID), Attributes: []Attribute{
-			{Name: "router_id"}, {Name: "routes.destination_cidr", Ours: "destination"}, {Name: "routes.next_hop", Ours: "next_hop"},
+			// A reference to it is there to wait for the routes, and must work if there is none.
+			{Name: "router_id", Result: "[" + Configured + ", {}][0]"},
+			{Name: "routes.destination_cidr", Ours: "destination"}, {Name: "routes.next_hop", Ours: "next_hop"},
 		},
 	},
 	{Name: "floatingip", Kind: cloud.KindFloatingIP, Attributes: slices.Concat(

@@ -113,6 +113,9 @@ func (t Type) Project(state State) string { return state.Text(t.ProjectAttribute
 func dataSources(rows []Type) []Type {
 	for i := range rows {
 		rows[i].Data, rows[i].ProjectAttribute = true, "" // there it is a filter, and may be anyone's
+		if other := rows[i].Otherwise; other != nil {
+			rows[i].Otherwise = &dataSources([]Type{*other})[0]
+		}
 	}
 	return rows
 }

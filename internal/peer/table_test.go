@@ -33,8 +33,9 @@ OVH provider's data sources.
 func TestTheTableInTheDocsIsCurrent(t *testing.T) {
 	text := tableIntroduction
 	for _, descriptor := range cloud.Where(types, Type.Migrates) {
-		for variant := &descriptor; variant != nil; variant = variant.Otherwise {
-			text += section(*variant)
+		text += section(descriptor)
+		if other := descriptor.Otherwise; other != nil {
+			text += otherwise(descriptor, *other)
 		}
 	}
 	if *update {
@@ -43,6 +44,16 @@ func TestTheTableInTheDocsIsCurrent(t *testing.T) {
 	current, err := os.ReadFile(tableFile)
 	testbed.Must(t, err)
 	testbed.Equal(t, "the table, which `go test ./internal/peer -update` rewrites", string(current), text)
+}
+
+// otherwise describes the second variant of a type. If it is of the same kind, only the rows that differ are given.
+func otherwise(first, second Type) string {
+	if first.Kind != second.Kind {
+		return section(second)
+	}
+	said := strings.SplitAfter(section(first), "\n")
+	rows := cloud.Where(strings.SplitAfter(section(second), "\n"), func(row string) bool { return !slices.Contains(said, row) })
+	return "\nWith other values, or none, these rows apply instead.\n\n| Attribute | In Holdfast |\n|---|---|\n" + strings.Join(rows, "")
 }
 
 func section(t Type) string {
@@ -90,7 +101,7 @@ func section(t Type) string {
 func counterpartOf(t Type, row Attribute) string {
 	_, isArgument := t.Argument(row)
 	result, isResult := t.Result(row)
-	result = "`" + strings.NewReplacer("{}.", "", "{}", "this").Replace(result) + "`"
+	result = "`" + strings.NewReplacer(Configured, "the configured value", "{}.", "", "{}", "this").Replace(result) + "`"
 	switch name := "`" + row.Target() + "`"; {
 	case row.Name == ovhProject:
 		return "`project_id` in the provider block"

@@ -111,7 +111,7 @@ func TestCleanup(t *testing.T) {
 	  region       = "SBG7"
 	  default_tags = ["ci"]
 	}`
-	c.Workspace(marks + routedNetwork + addressForPort).Apply().OK()
+	c.Workspace(marks + RoutedNetwork + addressForPort).Apply().OK()
 	w := c.Workspace(marks + "\n" + `resource "holdfast_network" "held" {}`)
 	w.Apply().OK()
 	hand.Tag("networks/"+hand.Subnet("its subnet is unmarked", "10.1.0.0/24").Text("network_id"), `"ci"`)

@@ -12,7 +12,7 @@ import (
 func TestAPlainInitFindsWhatIsInstalled(t *testing.T) {
 	c := newCloud(t)
 	// Without the testbed's CLI configuration, only the proxy keeps a failed install from asking a registry.
-	w := c.Workspace(smallNetwork).With("TF_CLI_CONFIG_FILE=", "HTTPS_PROXY="+c.URL)
+	w := c.Workspace(SmallNetwork).With("TF_CLI_CONFIG_FILE=", "HTTPS_PROXY="+c.URL)
 	w.Run("init", "-no-color").Fails("holdfast/holdfast")
 	w.Exec(filepath.Join(Root(), "scripts", "install.sh"), Binary()).OK()
 	w.Run("init").OK()

@@ -52,7 +52,7 @@ func TestExistingRouter(t *testing.T) {
 func TestSharedNetwork(t *testing.T) {
 	a := newCloud(t)
 	b := a.Partner()
-	owner := a.Workspace(smallNetwork+"resource \"holdfast_network_share\" \"b\" {\n network_id = holdfast_subnet.s.network_id\n target_project_id = %q\n}", b.ProjectID)
+	owner := a.Workspace(SmallNetwork+"resource \"holdfast_network_share\" \"b\" {\n network_id = holdfast_subnet.s.network_id\n target_project_id = %q\n}", b.ProjectID)
 	owner.Edit(`name = "n"`, `name = "services"`).Apply().OK()
 	shared := owner.IDs()["holdfast_network.n"]
 

@@ -28,29 +28,6 @@ func brief(c *testbed.Cloud, operation string) string {
 	return fmt.Sprintf("timeouts = { %s = %q }", operation, limit)
 }
 
-// smallNetwork is the start of many stories.
-const smallNetwork = `
-resource "holdfast_network" "n" { name = "n" }
-resource "holdfast_subnet" "s" {
-  network_id = holdfast_network.n.id
-  cidr       = "10.0.0.0/24"
-  # subnet
-}
-`
-
-// routedNetwork is smallNetwork behind a router.
-const routedNetwork = smallNetwork + `
-resource "holdfast_router" "r" {
-  external_network = "Ext-Net"
-  # router
-}
-resource "holdfast_router_interface" "i" {
-  router_id = holdfast_router.r.id
-  subnet_id = holdfast_subnet.s.id
-  # interface
-}
-`
-
 const addressForPort = `
 resource "holdfast_port" "p" {
   network_id = holdfast_subnet.s.network_id

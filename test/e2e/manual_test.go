@@ -24,16 +24,6 @@ func guideFile(t *testing.T, name string) string {
 	return string(text)
 }
 
-// shell runs a script from the manual, in which tofu is the CLI under test.
-func shell(t *testing.T, w *Workspace, script string) *Result {
-	t.Helper()
-	bin := t.TempDir()
-	Must(t, os.Symlink(Binary(), filepath.Join(bin, "holdfast")))
-	Must(t, os.Symlink(CLI(t), filepath.Join(bin, filepath.Base(CLI(t)))))
-	script = strings.ReplaceAll(script, "tofu ", filepath.Base(CLI(t))+" ")
-	return w.With("PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve").Exec("/bin/bash", "-ec", script)
-}
-
 // installed is an empty folder in which a plain init finds Holdfast, as after `make install`.
 func installed(t *testing.T, c *Cloud) *Workspace {
 	t.Helper()
@@ -49,10 +39,10 @@ var deadRegion = faultproxy.Rule{Region: GRA, Fault: faultproxy.Answer(http.Stat
 func TestTheStartAndImportGuides(t *testing.T) {
 	c := newCloud(t)
 	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
-	shell(t, w, guideFile(t, "start/apply.sh")).OK()
-	Contains(t, shell(t, w, guideFile(t, "start/check.sh")).OK().Stdout, "PRESENT", GRA+"   network  2        0     0")
+	w.Shell(guideFile(t, "start/apply.sh")).OK()
+	Contains(t, w.Shell(guideFile(t, "start/check.sh")).OK().Stdout, "PRESENT", GRA+"   network  2        0     0")
 	// The third import is the pinned lookup of the external network.
-	Contains(t, shell(t, installed(t, c), guideFile(t, "import/adopt.sh")).OK().Stdout, "3 to import, 0 to add, 0 to change, 0 to destroy")
+	Contains(t, installed(t, c).Shell(guideFile(t, "import/adopt.sh")).OK().Stdout, "3 to import, 0 to add, 0 to change, 0 to destroy")
 }
 
 func TestTheCIGuidesJobs(t *testing.T) {
@@ -67,20 +57,20 @@ func TestTheCIGuidesJobs(t *testing.T) {
 
 	c := newCloud(t)
 	w := installed(t, c).Configure(guideFile(t, "start/main.tf"))
-	shell(t, w, guideFile(t, "start/apply.sh")).OK()
+	w.Shell(guideFile(t, "start/apply.sh")).OK()
 	summary := func() string {
 		runner := t.TempDir()
-		shell(t, w.With("RUNNER_TEMP="+runner, "GITHUB_STEP_SUMMARY="+filepath.Join(runner, "summary")), github.Jobs.Plan.Steps[1].Run).OK()
+		w.With("RUNNER_TEMP="+runner, "GITHUB_STEP_SUMMARY="+filepath.Join(runner, "summary")).Shell(github.Jobs.Plan.Steps[1].Run).OK()
 		text, err := os.ReadFile(filepath.Join(runner, "summary"))
 		Must(t, err)
 		return string(text)
 	}
 	job := func() *Result {
-		return shell(t, w.With("CI_PROJECT_DIR="+w.Dir), strings.Join(gitlab.Plan.Script, "\n"))
+		return w.With("CI_PROJECT_DIR=" + w.Dir).Shell(strings.Join(gitlab.Plan.Script, "\n"))
 	}
 	Contains(t, summary(), "verified every object")
 	job().OK()
-	shell(t, w, guideFile(t, "ci/drift.sh")).OK()
+	w.Shell(guideFile(t, "ci/drift.sh")).OK()
 
 	c.Add(deadRegion)
 	Contains(t, summary(), "could not verify 2 objects", w.IDs()["holdfast_subnet.app"])
@@ -88,7 +78,7 @@ func TestTheCIGuidesJobs(t *testing.T) {
 	var held Object
 	Must(t, json.NewDecoder(strings.NewReader(w.Read("held.jsonl"))).Decode(&held))
 	Equal(t, "the first held object", held.ID(), w.IDs()["holdfast_network.app"])
-	shell(t, w, guideFile(t, "ci/drift.sh")).Fails("Region GRA11 is unverified")
+	w.Shell(guideFile(t, "ci/drift.sh")).Fails("Region GRA11 is unverified")
 }
 
 func TestTheWayOutOfAClosedRegion(t *testing.T) {
@@ -96,7 +86,7 @@ func TestTheWayOutOfAClosedRegion(t *testing.T) {
 	w := c.Workspace(`resource "holdfast_network" "closed" {}`)
 	w.Apply().OK()
 	block := "closed-region/removed.tf"
-	if regexp.MustCompile(`^OpenTofu v1\.[89]\.`).MatchString(w.Run("version").Stdout) {
+	if IsOldOpenTofu(t) {
 		block = "closed-region/removed-tofu-1.8.tf"
 	}
 	c.Add(deadRegion)

@@ -11,7 +11,7 @@ func TestChangesWhoseOrderTheCLIChooses(t *testing.T) {
 	const association, first = "holdfast_floating_ip_association.r0", "lifecycle {; create_before_destroy = true; }"
 	c := newCloud(t)
 	unused := Resource("security_group", 1, first)
-	w := c.Workspace(routedNetwork + "locals { ports = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }\n" + Resource("security_group", 0, "") + unused +
+	w := c.Workspace(RoutedNetwork + "locals { ports = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }\n" + Resource("security_group", 0, "") + unused +
 		Resource("security_group_rule", 0, `count = length(local.ports); security_group_id = holdfast_security_group.r0.id; direction = "ingress"; `+
 			`protocol = "tcp"; port_range_min = local.ports[count.index]; port_range_max = local.ports[count.index]`) +
 		Resource("port", 0, "count = 2; network_id = holdfast_subnet.s.network_id; security_group_ids = [holdfast_security_group.r1.id]") +

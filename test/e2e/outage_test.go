@@ -82,7 +82,7 @@ func TestChangesDuringAnOutage(t *testing.T) {
 
 func TestOtherCredentialsAndRegionsLoseNothing(t *testing.T) {
 	c := newCloud(t)
-	w := c.Workspace(smallNetwork)
+	w := c.Workspace(SmallNetwork)
 	w.Apply().OK()
 	ids, partner := w.IDs(), c.Partner()
 

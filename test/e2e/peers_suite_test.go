@@ -35,7 +35,7 @@ func TestPeerSuiteIsValidAfterTheRewrite(t *testing.T) {
 	}
 	w.Configure(calls).Run("get").OK()
 	dir := workdir.Dir{Path: w.Dir}
-	rewrite, err := migrate.Plan(dir, workdir.Snapshot{})
+	rewrite, err := migrate.Plan(dir, workdir.Snapshot{}, workdir.Release{})
 	Must(t, err)
 	for name, text := range rewrite.Files() {
 		w.Write(name, string(text))

@@ -42,7 +42,7 @@ func TestRecoverFindsAnUnnamedPortUnderAnAlias(t *testing.T) {
 }
 
 func TestRecoverMovesWhatWentIntoAModule(t *testing.T) {
-	const site = smallNetwork + `resource "holdfast_floating_ip" "alike" { count = 2 }`
+	const site = SmallNetwork + `resource "holdfast_floating_ip" "alike" { count = 2 }`
 	w := newCloud(t).Workspace(site)
 	w.Apply().OK()
 	ids := w.IDs()

@@ -50,9 +50,42 @@ func TestArgumentsForAdmins(t *testing.T) {
 	})
 }
 
+// On the real services, the tests beside this one would see its external network.
+func TestTheFirstExternalSubnetWithAFreeAddressIsTaken(t *testing.T) {
+	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+		hand := c.Admin().Hand(GRA)
+		full := hand.Subnet("way-out", "10.1.0.0/30")
+		network := full.Text("network_id")
+		hand.Update("subnets/"+full.ID(), `"enable_dhcp": false`)
+		hand.Update("networks/"+network, `"router:external": true`)
+		hand.Create("subnets", `"network_id": %q, "ip_version": 4, "cidr": "10.2.0.0/24"`, network)
+		free := hand.Create("subnets", `"network_id": %q, "ip_version": 4, "cidr": "10.3.0.0/24"`, network)
+		hand.Create("ports", `"network_id": %q, "fixed_ips": [{"subnet_id": %q}]`, network, full.ID())
+
+		w := c.Admin().Workspace(`resource "holdfast_floating_ip" "f" {
+			  external_network = %[1]q
+			  subnet_ids       = [%[1]q, %[2]q, %[3]q]
+			}
+			resource "holdfast_router" "r" {
+			  external_network    = %[1]q
+			  external_subnet_ids = [%[1]q, %[2]q, %[3]q]
+			}
+			output "ranges" { value = [for ip in [holdfast_floating_ip.f.ip_address, holdfast_router.r.external_ips[0]] : cidrhost("${ip}/24", 0)] }`,
+			network, full.ID(), free.ID())
+		w.Converge().Quiet()
+		Equal(t, "ranges", w.Output("ranges"), `["10.3.0.0","10.3.0.0"]`)
+
+		c.Drain()
+		w.Edit(`, "`+free.ID()+`"]`, "]").Converge().Only("update")
+		Equal(t, "writes for a changed list", Sent(c.Drain(), "WRITE", ""), nil)
+		w.Destroy().OK()
+		w.Apply().Fails("no segment or address is free")
+	})
+}
+
 func TestAnUnusedArgumentNeedsNoExtension(t *testing.T) {
 	inprocess.Fake(t, without("security-group", "dns-integration"), func(_ *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork+`resource "holdfast_port" "p" {
+		w := c.Workspace(SmallNetwork+`resource "holdfast_port" "p" {
 			  network_id            = holdfast_network.n.id
 			  allowed_address_pairs = []
 			  dns_name              = ""

@@ -23,7 +23,7 @@ resource "holdfast_floating_ip" "f" {
 
 func TestFloatingIPWithoutAWayOut(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork+addressForPort).Edit("# address", brief("create"))
+		w := c.Workspace(SmallNetwork+addressForPort).Edit("# address", brief("create"))
 		for range 3 {
 			w.Apply().Fails("no way to the external network", "holdfast_router_interface")
 		}
@@ -36,7 +36,7 @@ func TestFloatingIPWaitsForASlowInterface(t *testing.T) {
 		refused := make(chan struct{})
 		c.Add(faultproxy.Rule{Pattern: "POST /v2.0/floatingips", Times: 1, Fault: faultproxy.After(func() { close(refused) })})
 		c.Add(faultproxy.Rule{Pattern: "add_router_interface", Fault: faultproxy.Before(func(*http.Request) { <-refused })})
-		c.Workspace(routedNetwork + addressForPort).Converge()
+		c.Workspace(RoutedNetwork + addressForPort).Converge()
 		if posts := len(Sent(c.Drain(), http.MethodPost, "floatingips")); posts < 2 {
 			t.Fatalf("%d POSTs, so there was no race", posts)
 		}
@@ -77,7 +77,7 @@ func TestFaultsInTheInputAreReportedAsThat(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		c.Add(faultproxy.Rule{Pattern: "POST /v2.0/routers", Fault: faultproxy.NeutronError(http.StatusConflict, "OverQuota", "Quota exceeded for resources: ['router'].")})
 		c.Workspace(`resource "holdfast_network" "n" { transparent_vlan = true }`).Plan().Fails("lacks Neutron's vlan-transparent extension", "`transparent_vlan`")
-		w := c.Workspace(smallNetwork + `
+		w := c.Workspace(SmallNetwork + `
 			resource "holdfast_network" "emoji" { name = "party 🎉" }
 			resource "holdfast_network" "vlan" { vlan_id = 7 }
 			resource "holdfast_router" "quota" {}`)

@@ -13,7 +13,7 @@ import (
 func TestDeletingASubnetInUse(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
-		w := c.Workspace(smallNetwork).Edit("# subnet", brief("delete"))
+		w := c.Workspace(SmallNetwork).Edit("# subnet", brief("delete"))
 		w.Apply().OK()
 		ids := w.IDs()
 		port := hand.Create("ports", `"network_id": %q, "device_owner": "compute:nova", "device_id": "server-7"`, ids["holdfast_network.n"]).ID()
@@ -45,7 +45,7 @@ func TestDeletingASubnetInUse(t *testing.T) {
 func TestDetachingUnderARoute(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
-		w := c.Workspace(routedNetwork).Edit("# interface", brief("delete"))
+		w := c.Workspace(RoutedNetwork).Edit("# interface", brief("delete"))
 		w.Apply().OK()
 		router := w.IDs()["holdfast_router.r"]
 		hand.Attach(router, hand.Subnet("other", "10.1.0.0/24").ID())

@@ -11,7 +11,7 @@ import (
 )
 
 // extendedBase is what the kinds of Neutron's extensions build on.
-const extendedBase = routedNetwork + `
+const extendedBase = RoutedNetwork + `
 resource "holdfast_port" "p" {
   count      = 4
   name       = "p${count.index}"

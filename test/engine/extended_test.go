@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
@@ -176,7 +174,7 @@ func alone(kind string) string {
 }
 
 func TestAPlanOf200ExtendedObjectsTakesFewRequests(t *testing.T) {
-	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
+	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) { // on the real one, an admin's lists have every test's objects
 		const each = 17 // of twelve kinds
 		hand := c.Admin().Hand(GRA)
 		subnet := hand.Subnet("s", "10.0.0.0/24")
@@ -201,11 +199,6 @@ func TestAPlanOf200ExtendedObjectsTakesFewRequests(t *testing.T) {
 		Equal(t, "objects", len(w.IDs()), each*len(extendedKinds))
 		c.Drain()
 		w.Plan().Clean()
-		// The CLI starts with any ten objects, and a few of those can be read before their kind has earned a list.
-		requests := c.Drain()
-		byID := cloud.Where(requests, func(r faultproxy.Request) bool { return r.Method == http.MethodGet && !strings.Contains(r.Path, "?") })
-		if len(requests)-len(byID) > 15 || len(byID) > 2*len(extendedKinds) {
-			t.Fatalf("the plan took %d requests:\n%s", len(requests), strings.Join(cloud.Each(requests, func(r faultproxy.Request) string { return fmt.Sprintf("%.70s", r) }), "\n"))
-		}
+		atMost(t, "the plan", c.Drain(), 15)
 	})
 }

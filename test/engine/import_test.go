@@ -143,7 +143,7 @@ func TestPlanningWhatExistsPrintsTheImportBlock(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
 		subnet := hand.Subnet("n", "10.0.0.0/24")
-		c.Workspace(smallNetwork).Plan().Warns("network like this one exists already", `id = "GRA11/`+subnet.Text("network_id")+`"`)
+		c.Workspace(SmallNetwork).Plan().Warns("network like this one exists already", `id = "GRA11/`+subnet.Text("network_id")+`"`)
 
 		w := c.Workspace("resource \"holdfast_subnet\" \"s\" {\n network_id = %q\n cidr = \"10.0.0.7/24\"\n}", subnet.Text("network_id"))
 		Contains(t, w.Apply().Fails("it exists already", `id = "GRA11/`+subnet.ID()+`"`).Warnings, "subnet like this one exists already")

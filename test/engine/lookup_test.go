@@ -21,6 +21,7 @@ func TestFiltersApplyTogether(t *testing.T) {
 		port := hand.Create("ports", `"network_id": %q, "fixed_ips": [{"ip_address": "10.1.0.7"}]`, one.Text("network_id"))
 		address := hand.Create("floatingips", `"floating_network_id": %q`, hand.External())
 		group, router := hand.Create("security-groups", `"name": "web"`), hand.Create("routers", `"name": "web"`)
+		closed := hand.Create("ports", `"network_id": %q, "admin_state_up": false, "security_groups": [%q]`, one.Text("network_id"), group.ID())
 
 		var config strings.Builder
 		filters := []struct{ source, filter, want string }{
@@ -33,7 +34,11 @@ func TestFiltersApplyTogether(t *testing.T) {
 			{"subnet", `name = "web", enable_dhcp = false`, two.ID()},
 			{"subnet", `network_id = "` + strings.ToUpper(one.Text("network_id")) + `"`, one.ID()},
 			{"network", `external = true, shared = false`, hand.External()},
+			{"subnet", `name_regex = "^w.b$", enable_dhcp = false`, two.ID()},
+			{"network", `subnet_cidr = "10.2.0.9/24", status = "active"`, two.Text("network_id")},
 			{"port", `ip_address = "10.1.0.7"`, port.ID()},
+			{"port", `admin_state_up = false`, closed.ID()},
+			{"port", `security_group_ids_any = ["` + router.ID() + `", "` + group.ID() + `"], status = "DOWN"`, closed.ID()},
 			{"floating_ip", `ip_address = "` + address.Text("floating_ip_address") + `", external_network = "Ext-Net"`, address.ID()},
 			{"router", `name = "web"`, router.ID()},
 			{"security_group", `name = "web"`, group.ID()},
@@ -54,6 +59,8 @@ func TestFiltersApplyTogether(t *testing.T) {
 
 		c.Workspace(`data "holdfast_subnet" "s" { filter = { name = "web", tags = ["c"] } }
 			data "holdfast_subnets" "s" { filter = { name = "WEB" } }`).Plan().Fails("holdfast_subnet: the filter has no match", "allow_empty")
+		c.Workspace(`data "holdfast_subnets" "s" { filter = { name_regex = "(" } }`).Plan().Fails("name_regex", "RE2")
+		c.Workspace(`data "holdfast_port" "p" { filter = { ip_address = "10.1.0.7", status = "ERROR" } }`).Plan().Fails("the filter has no match")
 		c.Workspace(`data "holdfast_subnets" "s" { filter = { tags = [] } }`).Plan().Fails("The filter is empty")
 		mayBeEmpty := c.Workspace("data \"holdfast_subnets\" \"s\" {\n filter = { name = \"none\" }\n allow_empty = true\n}")
 		mayBeEmpty.Plan().Clean()

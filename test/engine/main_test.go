@@ -16,26 +16,3 @@ func without(extensions ...string) fakecloud.Options {
 
 // brief is a timeout that ends a wait soon, and still lets a busy cloud answer.
 func brief(operation string) string { return fmt.Sprintf(`timeouts = { %s = "45s" }`, operation) }
-
-// smallNetwork is the start of many stories.
-const smallNetwork = `
-resource "holdfast_network" "n" { name = "n" }
-resource "holdfast_subnet" "s" {
-  network_id = holdfast_network.n.id
-  cidr       = "10.0.0.0/24"
-  # subnet
-}
-`
-
-// routedNetwork is smallNetwork behind a router.
-const routedNetwork = smallNetwork + `
-resource "holdfast_router" "r" {
-  external_network = "Ext-Net"
-  # router
-}
-resource "holdfast_router_interface" "i" {
-  router_id = holdfast_router.r.id
-  subnet_id = holdfast_subnet.s.id
-  # interface
-}
-`

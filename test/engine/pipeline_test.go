@@ -16,7 +16,7 @@ import (
 func TestTheReportNamesWhatWasHeld(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		path := filepath.Join(t.TempDir(), "held.jsonl")
-		w := c.Workspace(smallNetwork + networkIn(SBG)).With("HOLDFAST_REPORT=" + path)
+		w := c.Workspace(SmallNetwork + networkIn(SBG)).With("HOLDFAST_REPORT=" + path)
 		held := func() map[string]string {
 			text, err := os.ReadFile(path)
 			Must(t, err)
@@ -43,7 +43,7 @@ func TestTheReportNamesWhatWasHeld(t *testing.T) {
 
 func TestTheOutageWarningReassuresAndQuotesNoOtherObject(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork)
+		w := c.Workspace(SmallNetwork)
 		w.Apply().OK()
 		c.Add(faultproxy.Rule{Region: GRA, Fault: unavailable})
 		_, subnet, _ := strings.Cut(w.Plan().Warnings, "[holdfast_subnet.s]")
@@ -54,7 +54,7 @@ func TestTheOutageWarningReassuresAndQuotesNoOtherObject(t *testing.T) {
 
 func TestADriftJobFailsOnWhatAPlanLeavesAlone(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(routedNetwork + Resource("security_group", 0, "# group") + Resource("port", 0, "network_id = holdfast_network.n.id; # port"))
+		w := c.Workspace(RoutedNetwork + Resource("security_group", 0, "# group") + Resource("port", 0, "network_id = holdfast_network.n.id; # port"))
 		w.Apply().OK()
 		job, hand, ids := w.With("HOLDFAST_ON_DRIFT=fail"), c.Hand(GRA), w.IDs()
 		job.Plan().Clean()

@@ -25,7 +25,7 @@ func TestACreateThatCommitsDuringTheProofIsNoContradiction(t *testing.T) {
 				commit()
 			}
 		})})
-		c.Workspace(smallNetwork).Converge()
+		c.Workspace(SmallNetwork).Converge()
 		Equal(t, "objects", c.Hand(GRA).Census(), map[string]int{"networks": 1, "subnets": 1})
 	})
 }

@@ -47,7 +47,7 @@ const route = `resource "holdfast_router_route" "x" {
 
 func TestAnOlderRevisionIsNoEvidence(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(routedNetwork)
+		w := c.Workspace(RoutedNetwork)
 		w.Apply().OK()
 		router, network := "routers/"+w.IDs()["holdfast_router.r"], "networks/"+w.IDs()["holdfast_network.n"]
 		old := map[string][]byte{}

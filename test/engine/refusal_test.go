@@ -87,7 +87,7 @@ func TestTheDefaultGroupImportsAndStays(t *testing.T) {
 
 func TestARefusedUpdateNamesOnlyWhatIsInItsWay(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(routedNetwork+addressForPort+`resource "holdfast_security_group" "g" {
+		w := c.Workspace(RoutedNetwork+addressForPort+`resource "holdfast_security_group" "g" {
 		  # group
 		}`).Edit("# port", "security_group_ids = [holdfast_security_group.g.id]")
 		w.Apply().OK()

@@ -100,7 +100,7 @@ func TestAMissingExtensionIsNoOutage(t *testing.T) {
 	} {
 		t.Run(extension, func(t *testing.T) {
 			inprocess.Fake(t, without(extension), func(t *testing.T, c *inprocess.Cloud) {
-				w := c.Workspace(smallNetwork + `data "holdfast_inventory" "all" {
+				w := c.Workspace(SmallNetwork + `data "holdfast_inventory" "all" {
 					filter     = { name_prefix = "n" }
 					depends_on = [holdfast_network.n]
 				}`)
@@ -118,7 +118,7 @@ func TestAMissingExtensionIsNoOutage(t *testing.T) {
 
 func TestAnObjectWhoseExtensionIsTurnedOffIsHeld(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork + `resource "holdfast_router" "r" {}
+		w := c.Workspace(SmallNetwork + `resource "holdfast_router" "r" {}
 			resource "holdfast_security_group" "g" {}`)
 		w.Apply().OK()
 		before := w.IDs()

@@ -13,7 +13,7 @@ func TestSubnetChangesInPlace(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
 		const pools = `allocation_pools = [{ start = "10.0.0.200", end = "10.0.0.220" }, { start = "10.0.0.100", end = "10.0.0.120" }]`
-		w := c.Workspace(smallNetwork).Edit("# subnet", "dns_nameservers = []\n enable_gateway = false\n"+pools)
+		w := c.Workspace(SmallNetwork).Edit("# subnet", "dns_nameservers = []\n enable_gateway = false\n"+pools)
 		w.Converge()
 		ids := w.IDs()
 		path := "subnets/" + ids["holdfast_subnet.s"]
@@ -45,7 +45,7 @@ func TestSubnetChangesInPlace(t *testing.T) {
 
 func TestNoAllocationPools(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork).Edit("# subnet", "allocation_pools = []")
+		w := c.Workspace(SmallNetwork).Edit("# subnet", "allocation_pools = []")
 		w.Converge()
 		Equal(t, "pools", c.Hand(GRA).Get("subnets/"+w.IDs()["holdfast_subnet.s"]).Text("allocation_pools"), "[]")
 	})
@@ -54,7 +54,7 @@ func TestNoAllocationPools(t *testing.T) {
 func TestRouterChangesInPlace(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
-		w := c.Workspace(routedNetwork + `
+		w := c.Workspace(RoutedNetwork + `
 			resource "holdfast_router_route" "x" {
 			  router_id   = holdfast_router_interface.i.router_id
 			  destination = "10.8.0.0/16"
@@ -98,7 +98,7 @@ func TestRouterTakesAnAddressWithoutASubnet(t *testing.T) {
 func TestPortKeepsItsAddressAndFloatingIP(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		hand := c.Hand(GRA)
-		w := c.Workspace(routedNetwork+`
+		w := c.Workspace(RoutedNetwork+`
 			resource "holdfast_subnet" "six" {
 			  network_id = holdfast_network.n.id
 			  cidr       = "2001:db8::/64"
@@ -175,7 +175,7 @@ func TestPortArguments(t *testing.T) {
 
 func TestInterfaceByPort(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork + `
+		w := c.Workspace(SmallNetwork + `
 			resource "holdfast_router" "r" {}
 			resource "holdfast_port" "p" {
 			  network_id = holdfast_network.n.id
@@ -195,7 +195,7 @@ func TestInterfaceByPort(t *testing.T) {
 // Neutron leaves a binding at an address that its port has given up.
 func TestABindingFollowsThePortsAddressThroughFixedIP(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(routedNetwork+addressForPort).Edit("# port", `fixed_ips = [{ ip_address = "10.0.0.20" }]`)
+		w := c.Workspace(RoutedNetwork+addressForPort).Edit("# port", `fixed_ips = [{ ip_address = "10.0.0.20" }]`)
 		w.Apply().OK()
 		bound := func() string {
 			return c.Hand(GRA).Get("floatingips/" + w.IDs()["holdfast_floating_ip.f"]).Text("fixed_ip_address")

@@ -18,7 +18,7 @@ func TestAKeyPassesFromOneAddressToAnotherInOneApply(t *testing.T) {
 	} {
 		t.Run(kind, func(t *testing.T) {
 			inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-				w := c.Workspace(routedNetwork + `resource "holdfast_security_group" "g" {}
+				w := c.Workspace(RoutedNetwork + `resource "holdfast_security_group" "g" {}
 					locals { keys = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] }
 					` + Resource(kind, 0, "count = length(local.keys); "+body))
 				w.Apply().OK()
@@ -31,7 +31,7 @@ func TestAKeyPassesFromOneAddressToAnotherInOneApply(t *testing.T) {
 
 func TestAnAddressPassesFromOnePortToAnotherInOneApply(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork + Resource("port", 0, `network_id = holdfast_subnet.s.network_id; fixed_ips = [{ ip_address = "10.0.0.5" }]`))
+		w := c.Workspace(SmallNetwork + Resource("port", 0, `network_id = holdfast_subnet.s.network_id; fixed_ips = [{ ip_address = "10.0.0.5" }]`))
 		w.Apply().OK()
 		c.Add(faultproxy.Rule{Pattern: "^DELETE", Fault: faultproxy.Delay(3 * time.Second)})
 		w.Edit(`"r0"`, `"renamed"`).Converge().Only("create", "delete")
@@ -41,7 +41,7 @@ func TestAnAddressPassesFromOnePortToAnotherInOneApply(t *testing.T) {
 func TestAnAssociationIsReplacedUnderCreateBeforeDestroy(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		const association = "holdfast_floating_ip_association.r0"
-		w := c.Workspace(routedNetwork + Resource("port", 0, "count = 2; network_id = holdfast_subnet.s.network_id") + Resource("floating_ip", 0, "") +
+		w := c.Workspace(RoutedNetwork + Resource("port", 0, "count = 2; network_id = holdfast_subnet.s.network_id") + Resource("floating_ip", 0, "") +
 			Resource("floating_ip_association", 0, "floating_ip = holdfast_floating_ip.r0.id; port_id = holdfast_port.r0[0].id; lifecycle {; create_before_destroy = true; }"))
 		w.Apply().OK()
 		for _, port := range []string{"holdfast_port.r0[1]", "holdfast_port.r0[1]"} { // to another port, then to the same
@@ -56,7 +56,7 @@ func TestAnObjectThatIsGivenUpAndDestroyedAtOnce(t *testing.T) {
 	const hint = "lifecycle { create_before_destroy = true }"
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
 		group := Resource("security_group", 0, `timeouts = { delete = "6s" }`)
-		w := c.Workspace(smallNetwork + group + Resource("port", 0, "network_id = holdfast_network.n.id; security_group_ids = [holdfast_security_group.r0.id]"))
+		w := c.Workspace(SmallNetwork + group + Resource("port", 0, "network_id = holdfast_network.n.id; security_group_ids = [holdfast_security_group.r0.id]"))
 		w.Apply().OK()
 		removed := w.Copy(c).Edit(group, "", "[holdfast_security_group.r0.id]", "[]")
 		removed.InOrder("holdfast_port.r0", "destroy holdfast_security_group.r0").Plan().Warns(hint)
@@ -71,7 +71,7 @@ func TestAnObjectThatIsGivenUpAndDestroyedAtOnce(t *testing.T) {
 
 func TestAnInterfaceDoesNotLoseItsPortOnTheWayToAnotherRouter(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork + Resource("router", 0, "count = 2") +
+		w := c.Workspace(SmallNetwork + Resource("router", 0, "count = 2") +
 			Resource("port", 0, `network_id = holdfast_subnet.s.network_id; fixed_ips = [{ ip_address = "10.0.0.5" }]`) +
 			Resource("router_interface", 0, "router_id = holdfast_router.r0[0].id; port_id = holdfast_port.r0.id"))
 		w.Apply().OK()

@@ -14,7 +14,7 @@ import (
 
 func TestADeleteTakesNothingOfOthersAlong(t *testing.T) {
 	const quick = `{ timeouts = { delete = "10s" } }`
-	group, network := `resource "holdfast_security_group" "n" `+quick, Edited(t, smallNetwork, `{ name = "n" }`, quick)
+	group, network := `resource "holdfast_security_group" "n" `+quick, Edited(t, SmallNetwork, `{ name = "n" }`, quick)
 	for name, c := range map[string]struct{ ours, theirs, named string }{
 		"a subnet":            {network, Resource("subnet", 0, `network_id = %q; name = "theirs"; cidr = "10.1.0.0/24"`), `("theirs"), 10.1.0.0/24`},
 		"a share":             {network, Resource("network_share", 0, `network_id = %q; target_project_id = "other"`), "with project other"},
@@ -57,7 +57,7 @@ func TestATagThatAnotherWriterAddsMeanwhileStays(t *testing.T) {
 
 func TestATargetInAnotherRegionIsNamed(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := c.Workspace(smallNetwork).Edit(`{ name = "n" }`, `{ region = "SBG7" }`)
+		w := c.Workspace(SmallNetwork).Edit(`{ name = "n" }`, `{ region = "SBG7" }`)
 		const hint = `its network is in region SBG7`
 		w.Apply().Fails(hint, `region = "SBG7"`)
 		w.Plan().Fails(hint)
@@ -70,7 +70,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 		for _, open := range []func(*testing.T, inprocess.Story){inprocess.OVH, func(t *testing.T, story inprocess.Story) { inprocess.Fake(t, without(), story) }} {
 			t.Run(http.StatusText(status), func(t *testing.T) {
 				open(t, func(t *testing.T, c *inprocess.Cloud) {
-					w := c.Workspace(smallNetwork)
+					w := c.Workspace(SmallNetwork)
 					for method, run := range map[string]func(){"POST": func() { w.Converge() }, "DELETE": func() { w.Apply().OK(); w.Destroy().OK() }} {
 						var until atomic.Pointer[time.Time]
 						c.Add(faultproxy.Rule{Pattern: "^" + method + " .*(subnet)", Times: 1, Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {

@@ -34,8 +34,10 @@ func (s floatingIPStore) object(ctx context.Context, p place, w wireFloatingIP) 
 		used, _ := extNet(networks)
 		w.NetworkID = used.ID
 	}
+	meta := p.meta(w.ID)
+	meta.Status = w.Status
 	return cloud.FloatingIP{
-		Meta: p.meta(w.ID), ExternalNetworkID: w.NetworkID, Address: text(w.Address),
+		Meta: meta, ExternalNetworkID: w.NetworkID, Address: text(w.Address),
 		PortID: cloud.Some(w.Target.PortID), FixedIP: cloud.Some(w.Target.Address), RouterID: w.Target.GatewayID,
 	}, nil
 }
@@ -118,5 +120,6 @@ func (s floatingIPStore) CanCreate(f cloud.FloatingIP) error { return s.CanUpdat
 func (floatingIPStore) CanUpdate(_, f cloud.FloatingIP) error {
 	return cmp.Or(refuseTags(f.Meta), refuse("set",
 		limit{"port_id", f.PortID.Value != ""}, limit{"fixed_ip", f.FixedIP.Value != ""}, limit{"ip_address", f.Address.Set},
-		limit{"subnet_id", f.SubnetID.Value != ""}, limit{"dns_name", f.DNSName.Value != ""}, limit{"dns_domain", f.DNSDomain.Value != ""}))
+		limit{"subnet_id", f.SubnetID.Value != ""}, limit{"subnet_ids", len(f.SubnetChoices.Value) > 0},
+		limit{"dns_name", f.DNSName.Value != ""}, limit{"dns_domain", f.DNSDomain.Value != ""}))
 }

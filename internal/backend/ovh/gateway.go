@@ -40,7 +40,7 @@ func (gatewayStore) Kind() cloud.Kind { return cloud.KindRouter }
 
 func (w wireGateway) object(p place) cloud.Router {
 	r := cloud.Router{Meta: p.meta(w.ID), ExternalNetworkID: cloud.Some(""), ExternalIPs: cloud.Some([]cloud.FixedIP{})}
-	r.Name, r.Building = nameFrom(w.Name), w.Status == "building"
+	r.Name, r.Status, r.Building = nameFrom(w.Name), w.Status, w.Status == "building"
 	if w.exposed() {
 		r.ExternalNetworkID, r.SNAT, r.GatewaySize = text(w.External.NetworkID), w.External.SNAT, text(w.Model)
 		r.ExternalIPs = shown(cloud.Each(w.External.IPs, func(ip wireInterface) cloud.FixedIP {

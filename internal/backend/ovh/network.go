@@ -41,7 +41,7 @@ func (networkStore) Kind() cloud.Kind { return cloud.KindNetwork }
 
 func (s networkStore) object(ctx context.Context, p place, w wireNetwork) (cloud.Network, error) {
 	n := cloud.Network{Meta: p.meta(w.ID), External: cloud.Some(w.isPublic()), SubnetIDs: w.SubnetIDs}
-	n.Name, n.Building = nameFrom(w.Name), w.Status == "BUILDING"
+	n.Name, n.Status, n.Building = nameFrom(w.Name), w.Status, w.Status == "BUILDING"
 	if w.isPublic() {
 		n.ProjectID = ""
 	} else if n.VLAN = cloud.Given(w.VLAN); n.VLAN.Set {

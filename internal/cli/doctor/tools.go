@@ -38,8 +38,9 @@ type Provider struct {
 // CheckTools starts no provider.
 func CheckTools(ctx context.Context, dir workdir.Dir) Tools {
 	tools := Tools{CLI: dir.Name(), Providers: []Provider{}, Mirrored: mirroredVersions()}
-	var err error
-	if tools.Version, err = dir.Version(ctx); err == nil {
+	release, err := dir.Release(ctx)
+	if err == nil {
+		tools.Version = release.Version.Original()
 		err = tools.findProviders(dir)
 	}
 	tools.Problem = Problem(err)

@@ -53,11 +53,13 @@ func (f File) Moved(from, to string) {
 	Set(body, "to", to)
 }
 
-// Removed adds a block that forgets a resource without destroying it.
-func (f File) Removed(address string) {
+// Removed adds a block that forgets a resource without destroying it. A CLI that could destroy it is told not to.
+func (f File) Removed(address string, canDestroy bool) {
 	body := f.Block("removed")
 	Set(body, "from", address)
-	Set(body.AppendNewBlock("lifecycle", nil).Body(), "destroy", "false")
+	if canDestroy {
+		Set(body.AppendNewBlock("lifecycle", nil).Body(), "destroy", "false")
+	}
 }
 
 // Formatted is the text as `fmt` would leave it.

@@ -79,7 +79,7 @@ func TestDataSources(t *testing.T) {
 			"[for element in data.holdfast_subnet.s.host_routes : { destination_cidr = element.destination, next_hop = element.next_hop }][0]", "!moved",
 		},
 		`data "@subnet_ids" "s" { tags = ["a"] }; output "o" { value = data.@subnet_ids.s.ids }`: {`data "holdfast_subnets" "s"`, "allow_empty = true", "sort(data.holdfast_subnets.s.ids)"},
-		`data "@subnet_ids" "s" { name_regex = "^a" }`:                                           {"no counterpart of `name_regex`"},
+		`data "@subnet_ids" "s" { name_regex = "^a" }`:                                           {`filter = { name_regex = "^a" }`},
 		`data "@network" "n" {}`: {"it has no filter"},
 	}.run(t)
 }

@@ -66,6 +66,7 @@ type migration struct {
 	Rewrite
 	dir   workdir.Dir
 	state workdir.Snapshot
+	cli   workdir.Release
 	// modules has the root first.
 	modules []*module
 	// staying has, by folder and address, what an attempt has found that it cannot carry over.
@@ -73,11 +74,11 @@ type migration struct {
 }
 
 // Plan works out the migration of a root module and the local modules that it calls. It writes nothing.
-func Plan(dir workdir.Dir, state workdir.Snapshot) (Rewrite, error) {
+func Plan(dir workdir.Dir, state workdir.Snapshot, cli workdir.Release) (Rewrite, error) {
 	// What keeps a resource with its provider can lie wherever it is used, so an attempt that finds some starts over.
 	for staying := map[string]Stay{}; ; {
 		known := len(staying)
-		m := &migration{dir: dir, state: state, staying: staying, Rewrite: Rewrite{
+		m := &migration{dir: dir, state: state, cli: cli, staying: staying, Rewrite: Rewrite{
 			Rewritten: map[string][]byte{}, Added: map[string][]byte{}, Models: map[string][]string{}, targets: map[string][]string{},
 		}}
 		if err := m.load(".", nil, ""); err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/go-version"
+
 	"terraform-provider-holdfast/internal/cli/workdir"
 	"terraform-provider-holdfast/internal/cloud"
 	. "terraform-provider-holdfast/internal/testing/testbed"
@@ -17,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the expected files")
 // shorthand keeps the tests' configurations short: "@port" is the OpenStack provider's type, and "; " ends a line.
 func expand(text string) string {
 	var pairs []string
-	for _, name := range strings.Fields(`network subnet_route subnet_ids subnet router_interface router_routes router port floatingip secgroup_rule rbac_policy`) {
+	for _, name := range strings.Fields(`network subnet_route subnet_ids subnet router_interface router_routes router port_ids port floatingip secgroup_rule rbac_policy`) {
 		pairs = append(pairs, "@"+name, "openstack_networking_"+name+"_v2")
 	}
 	return strings.NewReplacer(append(pairs, "; ", "\n")...).Replace(text)
@@ -48,7 +50,7 @@ const anID = "11111111-1111-1111-1111-111111111111"
 
 func planned(t *testing.T, dir workdir.Dir, state workdir.Snapshot) Rewrite {
 	t.Helper()
-	rewrite, err := Plan(dir, state)
+	rewrite, err := Plan(dir, state, workdir.Release{})
 	Must(t, err)
 	for name, text := range rewrite.Files() {
 		_, err := workdir.Parse(name, text)
@@ -103,6 +105,19 @@ func TestPeersSites(t *testing.T) {
 		expected, err := os.ReadFile(dir.Path + ".expected")
 		Must(t, err)
 		Equal(t, name, result, string(expected))
+	}
+}
+
+func TestACLIThatCannotMoveImports(t *testing.T) {
+	dir := folder(t, `module "m" { source = "./m" }; ### m/main.tf; resource "@network" "n" {}`)
+	state := stateOfOne(t, "module.m", "@network", "n", `"id": "`+anID+`"`)
+	for _, openTofu := range []bool{true, false} {
+		rewrite, err := Plan(dir, state, workdir.Release{OpenTofu: openTofu, Version: version.Must(version.NewVersion("1.7.3"))})
+		Must(t, err)
+		Contains(t, string(rewrite.Added[BlocksFile]), `import { to = module.m.holdfast_network.n id = "GRA11/`+anID+`" }`)
+		Contains(t, string(rewrite.Added[filepath.Join("m", BlocksFile)]), expand("removed { from = @network.n"))
+		Lacks(t, joined(rewrite), "to = holdfast_network.n")
+		Equal(t, "destroy = false", strings.Contains(joined(rewrite), "destroy = false"), !openTofu)
 	}
 }
 

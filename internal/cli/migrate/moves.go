@@ -32,7 +32,7 @@ func (mod *module) move() {
 		switch {
 		case r.peer.Data, r.isRewritten() && settled[r.oldAddress()]:
 		case r.peer.Part, r.isImported():
-			mod.addition(BlocksFile).Removed(r.oldAddress())
+			mod.addition(BlocksFile).Removed(r.oldAddress(), mod.cli.RemovedCanDestroy())
 		default:
 			mod.addition(BlocksFile).Moved(r.oldAddress(), r.address())
 		}

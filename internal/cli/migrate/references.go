@@ -151,6 +151,10 @@ func (s scope) rename(object *shape, name string, at, step hcl.Range) {
 			continue
 		}
 		form, exists := r.peer.Result(row)
+		if strings.Contains(form, peer.Configured) {
+			configured := s.configured(r, name)
+			form, exists = strings.ReplaceAll(form, peer.Configured, configured), configured != "" && !strings.Contains(configured, "{}")
+		}
 		if !exists || !isPeers || s.static && !isSuffix(form) {
 			r.stay(step, "Holdfast has no counterpart of `%s`, which is read here", name)
 			return
@@ -168,6 +172,15 @@ func (s scope) rename(object *shape, name string, at, step hcl.Range) {
 	default:
 		s.file.replace(hcl.RangeOver(at, step), strings.ReplaceAll(forms[0], "{}", s.file.text(at)))
 	}
+}
+
+// configured is the rewritten expression of a resource's argument, or "" if it would not mean the same in this scope.
+func (s scope) configured(r *resource, name string) string {
+	if r.module != s.module || len(r.definition) != 1 || r.definition[0].Body.Attributes[name] == nil {
+		return ""
+	}
+	r.followOnce(r.definition[0].Body.Attributes[name])
+	return r.definition[0].argument(name).inline()
 }
 
 // isSuffix reports whether a result only adds steps to its object.

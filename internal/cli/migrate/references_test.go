@@ -42,6 +42,23 @@ func TestAllFixedIPsKeepsItsOrder(t *testing.T) {
 	}.run(t)
 }
 
+func TestIDsKeepTheirOrder(t *testing.T) {
+	const ids = `}; output "o" { value = data.@port_ids.p.ids }`
+	cases{
+		`data "@port_ids" "p" {; name = "n"; ` + ids:                                             {"sort(data.holdfast_ports.p.ids)"},
+		`data "@port_ids" "p" {; name = "n"; sort_key = "name"; sort_direction = "asc"; ` + ids:  {"value = data.holdfast_ports.p.ids", "!sort_key"},
+		`data "@port_ids" "p" {; name = "n"; sort_key = "name"; sort_direction = "desc"; ` + ids: {"stays with its provider"},
+	}.run(t)
+}
+
+func TestTheRouterOfRoutesIsStillReadAfterThem(t *testing.T) {
+	cases{
+		`output "o" { value = @router_routes.all.router_id }; resource "@router" "r" {}; resource "@router_routes" "all" { router_id = @router.r.id }`: {
+			"value = [holdfast_router.r.id, holdfast_router_route.all][0]", "router_id = holdfast_router.r.id", "!stays",
+		},
+	}.run(t)
+}
+
 func TestWhatCannotBeFollowedStays(t *testing.T) {
 	c := cases{}
 	for use, reason := range map[string]string{
@@ -49,7 +66,7 @@ func TestWhatCannotBeFollowedStays(t *testing.T) {
 		`locals { a = jsonencode([@floatingip.one]) }`:                            "jsonencode() takes the whole object",
 		`locals { a = @floatingip.one[var.name] }`:                                "its attributes are read by a computed name",
 		`locals { a = try(@floatingip.one, { address = "" }).address }`:           "`address` is read here of other objects too",
-		`locals { a = @floatingip.one.subnet_ids }`:                               "Holdfast has no counterpart of `subnet_ids`, which is read here (main.tf:3)",
+		`locals { a = @floatingip.one.router_id }`:                                "Holdfast has no counterpart of `router_id`, which is read here (main.tf:3)",
 		`module "m" {; source = "example/remote/module"; ip = @floatingip.one; }`: "the whole object goes to a remote module",
 		`module "m" {; source = "./m"; ip = @floatingip.one; }; ### m/main.tf; variable "ip" { type = object({ address = string }) }`: "this variable's type asks for `address`",
 	} {

@@ -47,7 +47,11 @@ func (r *resource) address() string {
 func (r *resource) isRewritten() bool { return len(r.definition) == 0 }
 
 // isImported reports whether the resource is forgotten and imported, as no moved block can take it along.
-func (r *resource) isImported() bool { return r.peer.Split != nil || r.peer.LacksRegion }
+func (r *resource) isImported() bool {
+	return r.isUnmovable() || !r.cli.MovesBetweenProviders() && !r.peer.Part
+}
+
+func (r *resource) isUnmovable() bool { return r.peer.Split != nil || r.peer.LacksRegion }
 
 func (r *resource) stayKey() string { return r.folder + " " + r.oldAddress() }
 
@@ -158,7 +162,7 @@ func (r *resource) checkObstacles(taken map[string]bool) {
 		taken[address] = true
 	}
 	for _, instance := range r.instances {
-		if _, err := r.peer.Move(stateOf(instance)); err != nil && !r.isImported() {
+		if _, err := r.peer.Move(stateOf(instance)); err != nil && !r.isUnmovable() {
 			r.stay(at, "%s", cloud.Evidence(err).Cause)
 		}
 	}

@@ -3,6 +3,7 @@
 package filter
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,14 @@ type test[T cloud.Object] struct {
 	match func(want tftypes.Value, object T) bool
 }
 
+// Pattern is the filter that matches a name, or a floating IP's description, by a regular expression.
+const Pattern = "name_regex"
+
+var regularExpression = field.Syntax{Accepts: "a regular expression in RE2 syntax, such as ^web-[0-9]+$", Prose: true, Parse: func(text string) (string, bool) {
+	_, err := regexp.Compile(text)
+	return text, err == nil
+}}
+
 func tests[T cloud.Object](k *kind.Kind[T]) []test[T] {
 	var all []test[T]
 	for _, f := range k.Fields.With(field.Filterable) {
@@ -35,16 +44,24 @@ func tests[T cloud.Object](k *kind.Kind[T]) []test[T] {
 			return shown && f.Type.Same(want, have)
 		}})
 	}
-	for _, criterion := range k.Criteria {
-		codec := field.Text(criterion.Syntax)
-		all = append(all, test[T]{field.Attribute{Name: criterion.Name, Doc: criterion.Doc, Type: codec.Type}, func(want tftypes.Value, object T) bool {
-			return criterion.Match(codec.Decode(want), object)
-		}})
-	}
+	all = append(all, cloud.Each(k.Criteria, criterionTest)...)
 	if k.Label != "" {
 		all = append(all, labelTests[T](k.Label)...)
 	}
 	return all
+}
+
+// criterionTest leaves to [excludedBy] a criterion that the object cannot answer.
+func criterionTest[T cloud.Object](c kind.Criterion[T]) test[T] {
+	one, set := field.Text(c.Syntax), field.Set(c.Syntax)
+	if c.AnyOf {
+		return test[T]{field.Attribute{Name: c.Name, Doc: c.Doc, Type: set.Type}, func(want tftypes.Value, object T) bool {
+			return slices.ContainsFunc(set.Decode(want), func(value string) bool { return c.Match(value, object) })
+		}}
+	}
+	return test[T]{field.Attribute{Name: c.Name, Doc: c.Doc, Type: one.Type}, func(want tftypes.Value, object T) bool {
+		return c.Find != nil || c.Match(one.Decode(want), object)
+	}}
 }
 
 func labelTests[T cloud.Object](label kind.Label) []test[T] {
@@ -64,6 +81,13 @@ func labelTests[T cloud.Object](label kind.Label) []test[T] {
 			field.Attribute{Name: Prefix, Doc: "Only objects whose " + string(label) + " starts with this.", Type: field.Text(field.Prose).Type},
 			func(want tftypes.Value, object T) bool {
 				return strings.HasPrefix(label.Of(object).Value, field.AsText(want))
+			},
+		},
+		{
+			field.Attribute{Name: Pattern, Doc: "Only objects that have a " + string(label) + ", with a match of this regular expression in it.", Type: field.Text(regularExpression).Type},
+			func(want tftypes.Value, object T) bool {
+				matches, _ := regexp.MatchString(field.AsText(want), label.Of(object).Value) // it has been validated
+				return matches && label.Of(object).Value != ""
 			},
 		},
 	}
@@ -87,7 +111,7 @@ var RegionSchema = schema.StringAttribute{Optional: true, Computed: true, Markdo
 
 // says reports whether a part of a filter narrows anything. An empty name does: it finds unnamed objects.
 func says(attribute field.Attribute, value tftypes.Value) bool {
-	return !value.IsNull() && (!field.Blank(value) || attribute.Type.Shape == field.StringShape && attribute.Name != Prefix)
+	return !value.IsNull() && (!field.Blank(value) || attribute.Type.Shape == field.StringShape && attribute.Name != Prefix && attribute.Name != Pattern)
 }
 
 // Validate refuses a filter that is malformed, or that says nothing and would match everything.

@@ -54,13 +54,17 @@ func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.R
 	if err != nil {
 		return nil, cloud.Evidence(err).About(Name)
 	}
+	excluded, err := excludedBy(ctx, k, region, filter)
+	if err != nil {
+		return nil, err
+	}
 	active := cloud.Where(tests(k), func(t test[T]) bool { return says(t.Attribute, filter[t.Name]) })
 	var blind string
 	match := func(object T) bool {
 		if name := hiddenFrom(k, active, object); name != "" {
 			blind = name
 		}
-		return !slices.ContainsFunc(active, func(t test[T]) bool { return !t.match(filter[t.Name], object) })
+		return !excluded(object) && !slices.ContainsFunc(active, func(t test[T]) bool { return !t.match(filter[t.Name], object) })
 	}
 	var found []T
 	if query := queryFor(k, filter); filter.Text(kind.ID) != "" && !query.Described {
@@ -85,10 +89,27 @@ func search[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.R
 	return found, nil
 }
 
+// excludedBy asks the cloud for the criteria that an object cannot answer by itself.
+func excludedBy[T cloud.Object](ctx context.Context, k *kind.Kind[T], region *view.Region, filter field.Values) (func(T) bool, error) {
+	var allowed [][]string
+	for _, criterion := range k.Criteria {
+		if want := filter[criterion.Name]; criterion.Find != nil && field.Has(want) {
+			ids, err := criterion.Find(ctx, region, field.Text(criterion.Syntax).Decode(want))
+			if err != nil {
+				return nil, err
+			}
+			allowed = append(allowed, ids)
+		}
+	}
+	return func(object T) bool {
+		return slices.ContainsFunc(allowed, func(ids []string) bool { return !slices.Contains(ids, object.Base().ID) })
+	}, nil
+}
+
 // hiddenFrom names a tag filter that cannot be decided, because the API shows no tags.
 func hiddenFrom[T cloud.Object](k *kind.Kind[T], active []test[T], object T) string {
 	for _, t := range active {
-		if k.Has(kind.Tags) && t.Type.Shape == field.SetShape && !object.Base().Tags.Set {
+		if k.Has(kind.Tags) && strings.Contains(t.Name, kind.Tags) && !object.Base().Tags.Set {
 			return t.Name
 		}
 	}
@@ -100,7 +121,7 @@ func queryFor[T cloud.Object](k *kind.Kind[T], filter field.Values) cloud.Query 
 	meta := object.Base()
 	return cloud.Query{
 		Name: meta.Name, Description: meta.Description, ProjectID: meta.ProjectID, Parent: object.Parent().ID, Tags: filter.Texts(kind.Tags),
-		Described: meta.Description.Set || k.Label == kind.Described && filter.Text(Prefix) != "",
+		Described: meta.Description.Set || k.Label == kind.Described && filter.Text(Prefix)+filter.Text(Pattern) != "",
 	}
 }
 

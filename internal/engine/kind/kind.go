@@ -86,13 +86,6 @@ type Dependent struct {
 	Description string
 }
 
-// Criterion is a filter with a test of its own.
-type Criterion[T cloud.Object] struct {
-	Name, Doc string
-	Syntax    field.Syntax
-	Match     func(canonical string, object T) bool
-}
-
 // Always is the NaturalKey of a kind whose duplicates are all exclusive.
 func Always[T cloud.Object](T) bool { return true }
 

@@ -69,7 +69,7 @@ func (s *instance[T]) judge(ctx context.Context, read func(context.Context, T) (
 func (s *instance[T]) lookThere(ctx context.Context, other *view.Service) (err error) {
 	known := s.known
 	cloud.MetaOf(&known).Region = other.Region.Name
-	there := s.base.instance(known, record{})
+	there := s.instance(known, record{})
 	if request, unresolved := pendingOf(known); unresolved {
 		_, err = there.resolve(ctx, request)
 	} else {

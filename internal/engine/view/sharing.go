@@ -110,7 +110,9 @@ func (s *Collection[T]) earned(ctx context.Context, which func() *demand[T], ask
 	demand := which()
 	demand.asks += asks
 	s.region.asks += asks
-	if demand.list == nil && demand.asks*max(demand.asks, s.region.asks) >= listingDemand {
+	var object T
+	atOnce := object.ListedAtOnce() && s.region.writes == 0
+	if demand.list == nil && (atOnce || demand.asks*max(demand.asks, s.region.asks) >= listingDemand) {
 		s.startList(ctx, demand)
 	}
 	if asks > 0 && demand == &s.demand {

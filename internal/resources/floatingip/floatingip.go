@@ -30,6 +30,8 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 			"The address. Most clouds let only admins choose it."),
 		field.Of("subnet_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.SubnetID }, field.Immutable|field.Hidden,
 			"The UUID of the external subnet to take the address from. Neutron does not show it afterwards."),
+		field.Of("subnet_ids", field.List(field.UUID), func(f *floatingIP) *cloud.Opt[[]string] { return &f.SubnetChoices }, field.Added|field.Local,
+			"The external subnets to try at creation, in order, until one has an address free."),
 		field.Of("port_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.PortID }, field.Clearable|field.Filterable,
 			"The UUID of the port to bind it to, or `\"\"` for none. If it was never configured, the binding is left alone.").RefersTo(cloud.KindPort),
 		field.Of("fixed_ip", field.Text(field.Address), func(f *floatingIP) *cloud.Opt[string] { return &f.FixedIP }, field.Filterable|field.NotGenerated,
@@ -39,6 +41,7 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 			"Its domain in the cloud's DNS, ending in a dot."),
 		refs.ExtraField[floatingIP](),
 	},
+	Criteria: []kind.Criterion[floatingIP]{kind.ByStatus[floatingIP]()},
 	Imports: []kind.ImportFormat[floatingIP]{{
 		Pattern: "address", Parts: []importid.Part{importid.Address},
 		Find: func(ctx context.Context, scope kind.Scope, parts []string) ([]floatingIP, error) {
@@ -48,6 +51,9 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 	Validate: func(f floatingIP) error {
 		if f.FixedIP.Set && f.PortID.Value == "" {
 			return kind.Invalid("fixed_ip", "It chooses among a port's addresses, so it needs port_id.")
+		}
+		if f.SubnetID.Value != "" && len(f.SubnetChoices.Value) > 0 {
+			return kind.Invalid("subnet_ids", "subnet_id chooses the subnet too. Set only one of the two.")
 		}
 		return nil
 	},

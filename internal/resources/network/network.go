@@ -29,13 +29,13 @@ var Kind = kind.Define(kind.Kind[network]{
 		field.Of("mtu", field.Number(1, 1<<31-1), func(n *network) *cloud.Opt[int64] { return &n.MTU }, field.Filterable, "The largest packet, in bytes."),
 		field.CloudDefault(field.Of("port_security_enabled", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.PortSecurity }, 0,
 			"Whether new ports filter their traffic."), true),
-		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.AdminStateUp }, 0,
+		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.AdminStateUp }, field.Filterable,
 			"Whether the network carries traffic."), true),
 		field.CloudDefault(field.Of("shared", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.Shared }, field.Filterable,
 			"Whether it is shared with this project. Setting it shares it with all, and takes an admin; members use `holdfast_network_share`."), false),
 		field.CloudDefault(field.Of("external", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.External }, field.Filterable,
 			"Whether routers and floating IPs can use it as their way out. Setting it takes an admin."), false),
-		field.CloudDefault(field.Of("transparent_vlan", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.TransparentVLAN }, field.Immutable,
+		field.CloudDefault(field.Of("transparent_vlan", field.Flag, func(n *network) *cloud.Opt[bool] { return &n.TransparentVLAN }, field.Immutable|field.Filterable,
 			"Whether tagged frames pass through."), false),
 		field.Of("dns_domain", field.DNSName, func(n *network) *cloud.Opt[string] { return &n.DNSDomain }, field.Clearable,
 			"The DNS domain of its ports, ending in a dot."),
@@ -46,6 +46,10 @@ var Kind = kind.Define(kind.Kind[network]{
 		refs.ExtraField[network](),
 		field.Derived("subnet_ids", field.List(field.UUID), func(n network) []string { return n.SubnetIDs }, field.LookupOnly,
 			"The UUIDs of its subnets, also of those that this project cannot read."),
+	},
+	Criteria: []kind.Criterion[network]{
+		kind.ByStatus[network](),
+		{Name: "subnet_cidr", Doc: "Only networks that have a subnet with this range.", Syntax: field.CIDR, Find: withSubnet},
 	},
 	Imports: []kind.ImportFormat[network]{{
 		Pattern: "pn-id", Parts: []importid.Part{importid.VRack}, Regional: true,
@@ -72,3 +76,9 @@ var Kind = kind.Define(kind.Kind[network]{
 		},
 	},
 })
+
+func withSubnet(ctx context.Context, region *view.Region, cidr string) ([]string, error) {
+	subnets, err := view.Of[cloud.Subnet](region).List(ctx, cloud.Query{})
+	subnets = cloud.Where(subnets, func(subnet cloud.Subnet) bool { return subnet.CIDR.Value == cidr })
+	return cloud.Each(subnets, func(subnet cloud.Subnet) string { return subnet.NetworkID }), err
+}

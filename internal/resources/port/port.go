@@ -30,6 +30,8 @@ func addresses(version int64) func(port) []string {
 	return func(p port) []string { return refs.Addresses(p.FixedIPs.Value, version) }
 }
 
+func isInGroup(id string, p port) bool { return slices.Contains(p.SecurityGroupIDs.Value, id) }
+
 // Kind describes the resource.
 var Kind = kind.Define(kind.Kind[port]{
 	Doc:        "A port on a network, for an instance or a reserved address.",
@@ -52,7 +54,7 @@ var Kind = kind.Define(kind.Kind[port]{
 			"The MAC address. Most clouds let only admins change it later."),
 		field.CloudDefault(field.Of("port_security_enabled", field.Flag, func(p *port) *cloud.Opt[bool] { return &p.PortSecurity }, 0,
 			"Whether the port filters its traffic. By default as its network says. To turn it off later, also set `security_group_ids = []`."), true),
-		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(p *port) *cloud.Opt[bool] { return &p.AdminStateUp }, 0,
+		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(p *port) *cloud.Opt[bool] { return &p.AdminStateUp }, field.Filterable,
 			"Whether the port carries traffic."), true),
 		field.Of("device_id", field.Text(field.Prose), func(p *port) *cloud.Opt[string] { return &p.DeviceID }, field.Filterable|field.NotGenerated,
 			"What the port is attached to. Usually left to the service that attaches it."),
@@ -74,9 +76,9 @@ var Kind = kind.Define(kind.Kind[port]{
 	Criteria: []kind.Criterion[port]{
 		{Name: "ip_address", Doc: "Only ports that have this address.", Syntax: field.Address, Match: hasAddress},
 		{Name: "subnet_id", Doc: "Only ports with an address on this subnet.", Syntax: field.UUID, Match: func(id string, p port) bool { return refs.OnSubnet(p, id) }},
-		{Name: "security_group_id", Doc: "Only ports in this security group.", Syntax: field.UUID, Match: func(id string, p port) bool {
-			return slices.Contains(p.SecurityGroupIDs.Value, id)
-		}},
+		{Name: "security_group_id", Doc: "Only ports in this security group.", Syntax: field.UUID, Match: isInGroup},
+		{Name: "security_group_ids_any", Doc: "Only ports in at least one of these security groups.", Syntax: field.UUID, AnyOf: true, Match: isInGroup},
+		kind.ByStatus[port](),
 	},
 	Validate:     validate,
 	Validates:    []string{"fixed_ips"},

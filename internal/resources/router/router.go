@@ -38,23 +38,26 @@ var Kind = kind.Define(kind.Kind[router]{
 			"Whether outgoing traffic takes the router's address. By default it does, and most clouds let only admins set it.").DependsOn(refs.External.Attribute), true),
 		field.Of("external_fixed_ips", refs.FixedIPs, func(r *router) *cloud.Opt[[]cloud.FixedIP] { return &r.ExternalIPs }, field.NotGenerated,
 			"The addresses to ask for on the external network. Most clouds let only admins set them.").DependsOn(refs.External.Attribute),
+		field.Of("external_subnet_ids", field.List(field.UUID), func(r *router) *cloud.Opt[[]string] { return &r.SubnetChoices }, field.Added|field.Local,
+			"The external subnets to try at creation, in order, until one has an address free. Most clouds let only admins choose."),
 		field.Derived("external_ips", field.List(field.Address), func(r router) []string { return refs.Addresses(r.ExternalIPs.Value, 4, 6) }, 0,
 			"The router's addresses on the external network.").DependsOn(refs.External.Attribute, "external_fixed_ips"),
 		field.Of("gateway_size", field.Text(field.OneOf("s", "m", "l", "xl", "2xl", "3xl")), func(r *router) *cloud.Opt[string] { return &r.GatewaySize }, 0,
 			"OVHcloud's gateway model: `s`, `m`, `l`, `xl`, `2xl` or `3xl`. By default `s` there.").DependsOn(refs.External.Attribute),
-		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.AdminStateUp }, 0,
+		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.AdminStateUp }, field.Filterable,
 			"Whether the router forwards traffic."), true),
 		field.Of("availability_zone_hints", field.Set(field.Word), func(r *router) *cloud.Opt[[]string] { return &r.AvailabilityZones }, field.Immutable,
 			"The zones to run it in."),
 		field.Of("flavor_id", field.Text(field.UUID), func(r *router) *cloud.Opt[string] { return &r.FlavorID }, field.Immutable, "The UUID of its flavor."),
 		field.Of("external_qos_policy_id", field.Text(field.OrNone(field.UUID)), func(r *router) *cloud.Opt[string] { return &r.QoSPolicyID }, field.Added|field.Clearable|field.NotGenerated,
 			"The UUID of the QoS policy on its way out. On OVHcloud, use `gateway_size`.").RefersTo(cloud.KindQoSPolicy).DependsOn(refs.External.Attribute),
-		field.CloudDefault(field.Of("distributed", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.Distributed }, field.Added,
+		field.CloudDefault(field.Of("distributed", field.Flag, func(r *router) *cloud.Opt[bool] { return &r.Distributed }, field.Added|field.Filterable,
 			"Whether it runs on every compute host. Most clouds keep it to admins, and change it only while `admin_state_up` is false."), false),
 		refs.ExtraField[router](),
 		field.Of("routes", refs.Hops, func(r *router) *cloud.Opt[[]cloud.Hop] { return &r.Routes }, field.Computed|field.LookupOnly, "Its static routes."),
 		field.Derived("interfaces", interfaces, func(r router) []cloud.Interface { return r.Interfaces }, field.LookupOnly, "The subnets attached to it."),
 	},
+	Criteria:  []kind.Criterion[router]{kind.ByStatus[router]()},
 	Validate:  validate,
 	Validates: []string{refs.External.Attribute},
 	Duplicate: kind.SameName[router],
@@ -77,8 +80,11 @@ func boundThrough(ctx context.Context, region *view.Region, r router) ([]string,
 }
 
 func validate(r router) error {
-	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || r.QoSPolicyID.Value != "" || len(r.ExternalIPs.Value) > 0) {
-		return kind.Invalid(refs.External.Attribute, "enable_snat, external_fixed_ips, external_qos_policy_id and gateway_size describe the way out, so they need external_network.")
+	if r.ExternalNetworkID.Value == "" && (r.SNAT.Set || r.GatewaySize.Set || r.QoSPolicyID.Value != "" || len(r.ExternalIPs.Value)+len(r.SubnetChoices.Value) > 0) {
+		return kind.Invalid(refs.External.Attribute, "enable_snat, external_fixed_ips, external_subnet_ids, external_qos_policy_id and gateway_size describe the way out, so they need external_network.")
+	}
+	if len(r.ExternalIPs.Value) > 0 && len(r.SubnetChoices.Value) > 0 {
+		return kind.Invalid("external_subnet_ids", "external_fixed_ips chooses the subnet too. Set only one of the two.")
 	}
 	if r.GatewaySize.Set && r.QoSPolicyID.Set {
 		return kind.Invalid("external_qos_policy_id", "gateway_size is a QoS policy too. Set only one of the two.")

@@ -53,7 +53,7 @@ var Kind = kind.Define(kind.Kind[subnet]{
 			"How hosts get their addresses: `slaac`, `dhcpv6-stateful` or `dhcpv6-stateless`."),
 		field.Of("ipv6_ra_mode", ipv6Mode, func(s *subnet) *cloud.Opt[string] { return &s.IPv6RAMode }, field.Immutable|field.Filterable,
 			"What the router advertises: `slaac`, `dhcpv6-stateful` or `dhcpv6-stateless`."),
-		field.CloudDefault(field.Of("dns_publish_fixed_ip", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.PublishFixedIPs }, 0,
+		field.CloudDefault(field.Of("dns_publish_fixed_ip", field.Flag, func(s *subnet) *cloud.Opt[bool] { return &s.PublishFixedIPs }, field.Filterable,
 			"Whether its addresses are published in the cloud's DNS."), false),
 		field.Of("service_types", field.Set(field.Word), func(s *subnet) *cloud.Opt[[]string] { return &s.ServiceTypes }, field.Clearable,
 			"The device owners that alone may get addresses from it."),

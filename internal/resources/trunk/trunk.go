@@ -28,6 +28,7 @@ var Kind = kind.Define(kind.Kind[trunk]{
 		field.CloudDefault(field.Of("admin_state_up", field.Flag, func(t *trunk) *cloud.Opt[bool] { return &t.AdminStateUp }, field.Filterable,
 			"False locks the trunk against changes of its sub-ports and against deletion. Holdfast lifts the lock for its own changes."), true),
 	},
+	Criteria:   []kind.Criterion[trunk]{kind.ByStatus[trunk]()},
 	Validate:   validate,
 	Validates:  []string{"sub_ports"},
 	Duplicate:  func(spec, other trunk) bool { return spec.PortID != "" && spec.PortID == other.PortID },

@@ -22,7 +22,7 @@ var floatingIPs = &table[floatingIP]{
 	mutable: "description port_id fixed_ip_address qos_policy_id", fixed: "floating_network_id floating_ip_address subnet_id dns_name dns_domain",
 	adminOnly: "floating_ip_address", absent: "name", defaults: floatingIP{Status: "DOWN"},
 	save: func(r *region, who caller, old, f *floatingIP, given attributes) *refusal {
-		s, err := r.externalSubnet(who, f.NetworkID)
+		s, err := r.externalSubnet(who, f.NetworkID, given.text("subnet_id"))
 		if err == nil && f.Address == "" {
 			var ip fixedIP
 			ip, err = r.freeAddress(s, nil)
@@ -31,8 +31,6 @@ var floatingIPs = &table[floatingIP]{
 		switch err = cmp.Or(err, qosPolicies.refer(r, who, f.PolicyID)); {
 		case err != nil:
 			return err
-		case given.has("subnet_id") && r.subnets[given.text("subnet_id")] == nil:
-			return noSuch(subnets.missing, given.text("subnet_id"))
 		case f.PortID == "" || old != nil && len(given) == 0: // an empty PUT unbinds
 			f.PortID, f.FixedIP, f.RouterID = "", "", ""
 		case given.has("port_id"):

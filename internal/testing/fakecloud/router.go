@@ -79,10 +79,6 @@ func (r *region) completeGateway(who caller, was gateway, g *gateway) *refusal {
 	case g.FixedIPs != nil && !who.admin:
 		return forbidden("create_router:external_gateway_info:external_fixed_ips")
 	}
-	s, err := r.externalSubnet(who, g.NetworkID)
-	if err != nil {
-		return err
-	}
 	if g.SNAT = cmp.Or(g.SNAT, new(true)); r.options.OVH {
 		g.PolicyID = cmp.Or(g.PolicyID, was.PolicyID, r.policies["small_router"])
 	}
@@ -92,14 +88,20 @@ func (r *region) completeGateway(who caller, was gateway, g *gateway) *refusal {
 		}
 	}
 	for i := range g.FixedIPs {
-		if g.FixedIPs[i].SubnetID = s.ID; g.FixedIPs[i].Address == "" && err == nil {
+		s, err := r.externalSubnet(who, g.NetworkID, g.FixedIPs[i].SubnetID)
+		if err == nil && g.FixedIPs[i].Address == "" {
 			g.FixedIPs[i], err = r.freeAddress(s, g.FixedIPs)
 		}
+		if err != nil {
+			return err
+		}
+		g.FixedIPs[i].SubnetID = s.ID
 	}
-	return cmp.Or(err, qosPolicies.refer(r, who, nullable(g.PolicyID)))
+	return qosPolicies.refer(r, who, nullable(g.PolicyID))
 }
 
-func (r *region) externalSubnet(who caller, networkID string) (*subnet, *refusal) {
+// externalSubnet is the one that is asked for, or else the network's first.
+func (r *region) externalSubnet(who caller, networkID, subnetID string) (*subnet, *refusal) {
 	n, err := networks.find(r, who, networkID)
 	if err != nil {
 		return nil, err
@@ -107,7 +109,10 @@ func (r *region) externalSubnet(who caller, networkID string) (*subnet, *refusal
 	if !r.isExternal(who, n) || len(r.subnetsOf(n.ID)) == 0 {
 		return nil, refuse(http.StatusBadRequest, "BadRequest", "Bad router request: Network %s is not an external network.", n.ID)
 	}
-	return r.subnetsOf(n.ID)[0], nil
+	if s := r.subnets[cmp.Or(subnetID, r.subnetsOf(n.ID)[0].ID)]; s != nil {
+		return s, nil
+	}
+	return nil, noSuch(subnets.missing, subnetID)
 }
 
 func routerAction(c call, t *table[router], x *router) (_ attributes, err *refusal) {

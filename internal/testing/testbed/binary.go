@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"testing"
 )
@@ -60,4 +61,15 @@ func Registry(t testing.TB) string {
 		return "registry.terraform.io"
 	}
 	return "registry.opentofu.org"
+}
+
+// IsOldOpenTofu reports whether the CLI is from before OpenTofu 1.10, which cannot move between providers.
+func IsOldOpenTofu(t testing.TB) bool {
+	t.Helper()
+	if IsTerraform(t) {
+		return false
+	}
+	version, err := exec.CommandContext(t.Context(), CLI(t), "version").Output()
+	Must(t, err)
+	return regexp.MustCompile(`^OpenTofu v1\.\d\.`).Match(version)
 }

@@ -110,3 +110,26 @@ func In(site string, regions ...string) string {
 	}
 	return config.String()
 }
+
+// SmallNetwork is the start of many stories.
+const SmallNetwork = `
+resource "holdfast_network" "n" { name = "n" }
+resource "holdfast_subnet" "s" {
+  network_id = holdfast_network.n.id
+  cidr       = "10.0.0.0/24"
+  # subnet
+}
+`
+
+// RoutedNetwork is SmallNetwork behind a router.
+const RoutedNetwork = SmallNetwork + `
+resource "holdfast_router" "r" {
+  external_network = "Ext-Net"
+  # router
+}
+resource "holdfast_router_interface" "i" {
+  router_id = holdfast_router.r.id
+  subnet_id = holdfast_subnet.s.id
+  # interface
+}
+`

@@ -15,9 +15,9 @@ type wireMeta struct {
 }
 
 // meta takes the time in UTC, which only Nova marks as such.
-func (w wireMeta) meta(project, created string, building bool) cloud.Meta {
+func (w wireMeta) meta(project, created, status, whileBuilding string) cloud.Meta {
 	at, _ := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(created, "Z")) // zero if it is not shown
-	return cloud.Meta{ID: w.ID, ProjectID: project, Name: w.Name, Description: w.Description, Tags: w.Tags, Created: at, Building: building}
+	return cloud.Meta{ID: w.ID, ProjectID: project, Name: w.Name, Description: w.Description, Tags: w.Tags, Created: at, Status: status, Building: status == whileBuilding}
 }
 
 type wireServer struct {
@@ -37,7 +37,7 @@ type wireAttachedVolume struct {
 
 func (w wireServer) object() cloud.Server {
 	return cloud.Server{
-		Meta: w.meta(w.Project, w.Created, w.Status == "BUILD"), Status: w.Status, Deleting: strings.HasSuffix(w.Task, "deleting"), Locked: w.Locked,
+		Meta: w.meta(w.Project, w.Created, w.Status, "BUILD"), Deleting: strings.HasSuffix(w.Task, "deleting"), Locked: w.Locked,
 		Volumes: cloud.Each(w.Volumes, func(volume wireAttachedVolume) cloud.AttachedVolume { return cloud.AttachedVolume(volume) }),
 	}
 }
@@ -55,7 +55,7 @@ type wireLoadBalancer struct {
 
 func (w wireLoadBalancer) object() cloud.LoadBalancer {
 	return cloud.LoadBalancer{
-		Meta: w.meta(w.Project, w.Created, w.Status == "PENDING_CREATE"), Status: w.Status, Deleting: w.Status == "PENDING_DELETE",
+		Meta: w.meta(w.Project, w.Created, w.Status, "PENDING_CREATE"), Deleting: w.Status == "PENDING_DELETE",
 		Address: w.Address, PortID: w.PortID, SubnetID: w.SubnetID, NetworkID: w.NetworkID,
 	}
 }
@@ -76,7 +76,7 @@ type wireAttachment struct {
 
 func (w wireVolume) object() cloud.Volume {
 	return cloud.Volume{
-		Meta: w.meta(w.Project, w.Created, w.Status == "creating"), Status: w.Status, Deleting: w.Status == "deleting", SizeGiB: w.Size, Metadata: w.Metadata,
+		Meta: w.meta(w.Project, w.Created, w.Status, "creating"), Deleting: w.Status == "deleting", SizeGiB: w.Size, Metadata: w.Metadata,
 		ServerIDs: cloud.Each(w.Attachments, func(attachment wireAttachment) string { return attachment.ServerID }),
 	}
 }

@@ -56,7 +56,7 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	case a.Status == http.StatusForbidden:
 		return forbidden(fail(cloud.Denied, "the cloud's policy forbids it"), message)
 	case write && slices.Contains(exhausted, kind):
-		return fail(cloud.Invalid, "no segment or address is free").Adding("Free one, ask for a smaller range, or turn to the cloud's operator.")
+		return fail(cloud.Invalid, "no segment or address is free").For(cloud.ReasonExhausted).Adding("Free one, ask for a smaller range, or turn to the cloud's operator.")
 	case write && (a.Status == http.StatusNotImplemented || kind == "VlanTransparencyDriverError"):
 		return fail(cloud.Unsupported, "this cloud's Neutron cannot do that").Adding("Leave out what its message names.")
 	case a.Status == http.StatusInternalServerError:

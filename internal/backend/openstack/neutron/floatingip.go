@@ -40,6 +40,17 @@ func (api *API) floatingIPStore() floatingIPStore {
 	}}
 }
 
+// Create implements [cloud.Store].
+func (s floatingIPStore) Create(ctx context.Context, spec cloud.FloatingIP) (cloud.FloatingIP, error) {
+	if len(spec.SubnetChoices.Value) == 0 {
+		return s.collection.Create(ctx, spec)
+	}
+	return onFirstFreeSubnet(spec.SubnetChoices.Value, func(subnetID string) (cloud.FloatingIP, error) {
+		spec.SubnetID = cloud.Some(subnetID)
+		return s.collection.Create(ctx, spec)
+	})
+}
+
 // Update implements [cloud.Store]. Neutron takes a fixed IP only together with its port.
 func (s floatingIPStore) Update(ctx context.Context, current, change cloud.FloatingIP) (cloud.FloatingIP, error) {
 	if change.FixedIP.Set && !change.PortID.Set {

@@ -29,9 +29,9 @@ type wirePort struct {
 	DNSDomain        text                     `json:"dns_domain,omitzero"`
 }
 
-// base drops the status: a port is BUILD while an agent wires it, and usable all the same.
+// base does not wait for a port: it is BUILD while an agent wires it, and usable all the same.
 func (w wirePort) base() wireMeta {
-	w.Status = ""
+	w.usableAtOnce = true
 	return w.wireMeta
 }
 

@@ -71,7 +71,14 @@ func (s routerStore) Create(ctx context.Context, spec cloud.Router) (router clou
 	if spec.QoSPolicyID, err = s.policyFor(ctx, spec.Region, spec); err != nil {
 		return router, err
 	}
-	router, err = s.collection.Create(ctx, spec)
+	if len(spec.SubnetChoices.Value) == 0 {
+		router, err = s.collection.Create(ctx, spec)
+	} else {
+		router, err = onFirstFreeSubnet(spec.SubnetChoices.Value, func(subnetID string) (cloud.Router, error) {
+			spec.ExternalIPs = cloud.Some([]cloud.FixedIP{{SubnetID: subnetID}})
+			return s.collection.Create(ctx, spec)
+		})
+	}
 	return s.sized(ctx, router), err
 }
 

@@ -42,6 +42,8 @@ type wireMeta struct {
 	Status      string `json:"status,omitzero"`
 	CreatedAt   string `json:"created_at,omitzero"`
 	Revision    count  `json:"revision_number,omitzero"`
+
+	usableAtOnce bool
 }
 
 func (w wireMeta) base() wireMeta { return w }
@@ -52,7 +54,7 @@ func (w wireMeta) meta(region string) cloud.Meta {
 	created, _ := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(w.CreatedAt, "Z")) // zero on a cloud without timestamps
 	return cloud.Meta{
 		ID: w.ID, Region: region, ProjectID: w.project(), Name: w.Name, Description: w.Description,
-		Tags: sorted(w.Tags), Created: created, Revision: w.Revision, Building: w.Status == "BUILD",
+		Tags: sorted(w.Tags), Created: created, Revision: w.Revision, Status: w.Status, Building: w.Status == "BUILD" && !w.usableAtOnce,
 	}
 }
 

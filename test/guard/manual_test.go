@@ -1,0 +1,139 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	. "terraform-provider-holdfast/internal/testing/testbed"
+)
+
+// example runs the blocks of code that stand in one page's own text. Those in examples/ have their tests in test/e2e.
+type example struct {
+	blocks int
+	run    func(t *testing.T, c *Cloud, blocks []string)
+}
+
+var examples = map[string]example{
+	"README.md":               {2, runReadme},
+	"guard.md.tmpl":           {3, runGuardGuide},
+	"marks.md.tmpl":           {2, runMarksGuide},
+	"switch.md.tmpl":          {1, runSwitchGuide},
+	"vanished-subnet.md.tmpl": {3, runVanishedSubnetGuide},
+}
+
+var fencedBlock = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+
+func TestEveryExampleInTheManualsText(t *testing.T) {
+	t.Parallel()
+	pages, err := filepath.Glob(filepath.Join(Root(), "templates", "guides", "*"))
+	Must(t, err)
+	for _, page := range append(pages, filepath.Join(Root(), "README.md")) {
+		text, err := os.ReadFile(page)
+		Must(t, err)
+		var blocks []string
+		for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
+			if block[1] != "text" {
+				blocks = append(blocks, block[2])
+			}
+		}
+		example := examples[filepath.Base(page)]
+		Equal(t, "the number of blocks in "+filepath.Base(page), len(blocks), example.blocks)
+		if example.blocks > 0 {
+			t.Run(filepath.Base(page), func(t *testing.T) { example.run(t, newCloud(t), blocks) })
+		}
+	}
+}
+
+// atTerminal runs each line of a script at a terminal where someone types yes. Only the last has to exit 0.
+func atTerminal(w *Workspace, script string) *Result {
+	w.Write("typed.sh", strings.ReplaceAll(script, "tofu ", `"$HOLDFAST_CLI" `))
+	return w.Shell(`echo yes | script --quiet --return --command "bash typed.sh" /dev/null`)
+}
+
+func appliesAndHolds(t *testing.T, c *Cloud, script string) {
+	t.Helper()
+	g := install(t, c.Fork(t), lookedUp, openStack)
+	g.Shell(script).OK()
+	g.Cloud.Unlist(GRA)
+	Contains(t, g.Shell(script).OK().Errors, "holdfast guard kept these in the state", "GRA11, network: 1 resource and 1 data source")
+}
+
+func runReadme(t *testing.T, c *Cloud, blocks []string) {
+	appliesAndHolds(t, c, blocks[0])
+	ci, err := os.ReadFile(filepath.Join(Root(), ".ci", "run"))
+	Must(t, err)
+	for command := range strings.Lines(blocks[1]) { // one of which runs this test
+		if !regexp.MustCompile(`(?m)^step ` + strings.TrimSpace(command) + `\s`).Match(ci) {
+			t.Errorf("CI does not run %s", command)
+		}
+	}
+}
+
+func runGuardGuide(t *testing.T, c *Cloud, blocks []string) {
+	appliesAndHolds(t, c, blocks[0])
+	_, binary, _ := strings.Cut(strings.TrimSpace(blocks[1]), "terraform_binary = ")
+	appliesAndHolds(t, c, strings.Trim(binary, `"`)+" apply")
+
+	type stage struct{ Steps []struct{ Run string } }
+	var atlantis struct {
+		Workflows struct{ Default struct{ Plan, Apply stage } }
+	}
+	Must(t, yaml.Unmarshal([]byte(blocks[2]), &atlantis))
+	script := "PLANFILE=$PWD/default.tfplan\n"
+	for _, step := range append(atlantis.Workflows.Default.Plan.Steps, atlantis.Workflows.Default.Apply.Steps...) {
+		script += step.Run + "\n"
+	}
+	appliesAndHolds(t, c, script)
+}
+
+func runMarksGuide(t *testing.T, c *Cloud, blocks []string) {
+	hand := c.Hand(GRA)
+	hand.Create("networks", `"name": "k8s-green"`)
+	hand.Tag("networks/"+hand.Create("networks", `"name": "app"`).ID(), `"deployment=blue"`)
+	cluster := hand.Subnet("k8s-blue", "10.0.0.0/24").Text("network_id")
+	c.Neighbours(GRA).Server("node", `{"uuid": %q}`, cluster)
+	w := c.Workspace("")
+	atTerminal(w, blocks[0]).OK()
+	Equal(t, "networks after the cleanup by tag", hand.Census()["networks"], 2)
+	Contains(t, atTerminal(w, blocks[1]).OK().Stdout, "k8s-blue", "node")
+	Equal(t, "objects after the cluster's cleanup", hand.Census(), map[string]int{"networks": 1})
+}
+
+func runSwitchGuide(t *testing.T, c *Cloud, blocks []string) {
+	g := prepare(t, c, lookedUp, openStack, holdfast)
+	g.Write("versions.tf", "terraform {\n required_providers {\n openstack = { source = \""+openStack+"\" }\n }\n}\n")
+	g.Run("init").OK()
+	g.Apply().OK()
+	router := g.IDs()["openstack_networking_router_v2.r"]
+	c.Drain()
+	atTerminal(g.Workspace, blocks[0]).OK()
+	Equal(t, "the router", g.IDs()["holdfast_router.r"], router)
+	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
+}
+
+func runVanishedSubnetGuide(t *testing.T, c *Cloud, blocks []string) {
+	subnet := c.Hand(GRA).Subnet("web", "10.0.0.0/24")
+	site := `resource "holdfast_subnet" "this" {
+	  for_each   = toset(["GRA11"])
+	  region     = each.key
+	  name       = "web"
+	  network_id = "` + subnet.Text("network_id") + `"
+	  cidr       = "10.0.0.0/24"
+	}`
+	filledIn := strings.NewReplacer("3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", subnet.ID(), "<subnet UUID>", subnet.ID(), "<project>", c.ProjectID).Replace
+
+	w := c.Workspace(`module "net" { source = "./net" }`)
+	w.Write("net/main.tf", Requirement+site)
+	w.Run("get").OK()
+	Contains(t, w.Shell(blocks[0]).OK().Stdout, "1 to import, 0 to add")
+	Contains(t, w.Read("recovered.tf"), filledIn(blocks[1]))
+
+	w = c.Workspace(site)
+	w.Shell(filledIn(blocks[2])).OK()
+	w.Plan().Clean()
+}
