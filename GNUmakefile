@@ -1,4 +1,4 @@
-VERSION ?= 0.1.0
+VERSION ?= 0.2.0
 # The CLI that the tests and the demo run: tofu, terraform, or the path of either.
 CLI ?= tofu
 # A pattern for the tests or benchmarks to run.

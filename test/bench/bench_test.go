@@ -1,5 +1,5 @@
 // Package bench times Holdfast and the OpenStack provider on the same configurations, on real Neutron behind
-// a proxy that adds latency. Run it with `make bench`. Peak memory is read from /proc, so it needs Linux.
+// a proxy that adds latency. Run it with `make bench`. Memory and CPU time are read from /proc, so it needs Linux.
 package bench
 
 import (
@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -50,41 +48,21 @@ func peer(c *Cloud, config string) contender {
 }
 
 type measure struct {
-	took               time.Duration
-	requests, megabyte int
+	usage
+	took     time.Duration
+	requests int
 }
 
 func (c contender) once(args ...string) measure {
-	done, peak := make(chan struct{}), make(chan int)
-	go func() { peak <- watchMemory(c.Dir, done) }()
+	done, used := make(chan struct{}), make(chan usage)
+	go func() { used <- watch(c.Dir, done) }()
 	c.Cloud.Drain()
 	started := time.Now()
 	result := c.Run(append(args, "-json")...)
 	took := time.Since(started)
 	close(done)
 	result.OK()
-	return measure{took, len(c.Cloud.Drain()), <-peak}
-}
-
-// watchMemory is the largest peak of any provider that works in the folder.
-func watchMemory(dir string, done <-chan struct{}) (megabytes int) {
-	for {
-		processes, _ := filepath.Glob("/proc/[0-9]*")
-		for _, process := range processes {
-			if cwd, _ := os.Readlink(process + "/cwd"); cwd == dir {
-				status, _ := os.ReadFile(process + "/status")
-				if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok && strings.Contains(string(status), "terraform-provi") {
-					kilobytes, _ := strconv.Atoi(strings.Fields(rest)[0])
-					megabytes = max(megabytes, kilobytes/1000)
-				}
-			}
-		}
-		select {
-		case <-done:
-			return megabytes
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
+	return measure{<-used, took, len(c.Cloud.Drain())}
 }
 
 // race runs the contenders in turn, and prints each one's median run.
@@ -107,7 +85,8 @@ func raceRounds(what string, rounds [][]contender, args ...string) {
 }
 
 func report(what, who string, m measure) {
-	fmt.Printf("%-44s %-20s %7.2f s %5d requests %4d MB\n", what, who, m.took.Seconds(), m.requests, m.megabyte)
+	fmt.Printf("%-44s %-20s %7.2f s %5d requests %4d MB  CPU: provider %.1f s, CLI %.1f s\n",
+		what, who, m.took.Seconds(), m.requests, m.megabytes, m.providerCPU.Seconds(), m.cliCPU.Seconds())
 }
 
 var (

@@ -25,7 +25,7 @@ func TestTheCommandsTakeEveryKind(t *testing.T) {
 			}
 			return dir, out.String()
 		}
-		made := asAdmin(c, extendedSite)
+		made := asAdmin(c, ExtendedSite)
 		made.Apply().OK()
 
 		_, table := holdfast("inventory")
@@ -45,7 +45,7 @@ func TestTheCommandsTakeEveryKind(t *testing.T) {
 		Contains(t, adopted, "object_id = holdfast_address_group.")
 		c.Admin().Workspace(adopted).Plan().Quiet().Only("import")
 
-		lost := asAdmin(c, extendedSite)
+		lost := asAdmin(c, ExtendedSite)
 		if open := recoverAll(t, lost); len(open) > 0 {
 			t.Fatalf("left open: %+v", open)
 		}

@@ -46,7 +46,7 @@ func TestPortSecurityGroupsLeaveOtherGroupsAlone(t *testing.T) {
 
 func TestWhatGoesWithAnExtendedKindIsNamedFirst(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
-		w := asAdmin(c, extendedSite)
+		w := asAdmin(c, ExtendedSite)
 		w.Apply().OK()
 		ids, forgotten := w.IDs(), []string{"port_forwarding", "qos_dscp_marking_rule", "network_segment", "share"}
 		for _, kind := range forgotten {

@@ -24,7 +24,7 @@ func updatesEachKind(t *testing.T, result *Result) {
 
 func TestExtendedKindsLiveThroughChangesAndDrift(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w, hand := asAdmin(c, extendedSite), c.Admin().Hand(GRA)
+		w, hand := asAdmin(c, ExtendedSite), c.Admin().Hand(GRA)
 		w.Converge().Quiet()
 		applied := w.State()
 		w.Apply("-refresh-only").Quiet()
@@ -55,7 +55,7 @@ func TestExtendedKindsLiveThroughChangesAndDrift(t *testing.T) {
 
 func TestExtendedKindsComeBackAfterADeletionByHand(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w, hand := asAdmin(c, extendedSite), c.Admin().Hand(GRA)
+		w, hand := asAdmin(c, ExtendedSite), c.Admin().Hand(GRA)
 		w.Apply().OK()
 		remove := func(kinds ...string) {
 			for _, kind := range kinds {
@@ -77,11 +77,11 @@ func TestExtendedKindsComeBackAfterADeletionByHand(t *testing.T) {
 
 func TestExtendedKindsSurviveLostReplies(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w, lose := asAdmin(c, extendedBase), faultproxy.AfterCommit(faultproxy.Reset)
+		w, lose := asAdmin(c, ExtendedBase), faultproxy.AfterCommit(faultproxy.Reset)
 		w.Apply().OK()
 		c.Add(faultproxy.Rule{Pattern: "POST /v2.0/", Fault: lose})
 		c.Add(faultproxy.Rule{Pattern: "PUT /v2.0/ports/", Times: 1, Fault: lose})
-		w.Edit(extendedBase, extendedSite).Converge().Quiet()
+		w.Edit(ExtendedBase, ExtendedSite).Converge().Quiet()
 		Equal(t, "objects", extendedCensus(c), wholeExtendedSite)
 
 		c.Add(faultproxy.Rule{Pattern: "PUT .*/(add|remove)_", Fault: everyOther(lose)})
@@ -96,7 +96,7 @@ func TestExtendedKindsSurviveLostReplies(t *testing.T) {
 
 func TestExtendedKindsAreHeldInAnOutage(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
-		w := asAdmin(c, extendedSite)
+		w := asAdmin(c, ExtendedSite)
 		w.Apply().OK()
 		ids := w.IDs()
 		for _, fault := range []faultproxy.Fault{faultproxy.EmptyNeutron, faultproxy.Hang, unavailable, faultproxy.Answer(404, "<h1>No</h1>"), faultproxy.Answer(200, "{}")} {
@@ -116,7 +116,7 @@ func TestExtendedKindsAreHeldInAnOutage(t *testing.T) {
 
 func TestExtendedKindsImportAndAreLookedUp(t *testing.T) {
 	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
-		w := asAdmin(c, strings.Replace(extendedSite, "enforce            = true", "", 1))
+		w := asAdmin(c, strings.Replace(ExtendedSite, "enforce            = true", "", 1))
 		w.Apply().OK()
 		// An import lists all the port's groups.
 		c.Hand(GRA).Update(withIDs(w, "ports/{port.p[2]}"), `"security_groups": [%q]`, w.IDs()["holdfast_security_group.g"])
@@ -167,7 +167,7 @@ var reference = regexp.MustCompile(`holdfast_\w+\.\w+(\[\d\])?\.id`)
 
 // alone is the site's block for a kind, with made-up values for its references.
 func alone(kind string) string {
-	_, block, _ := strings.Cut(extendedObjects, `resource "holdfast_`+kind+`" "x"`)
+	_, block, _ := strings.Cut(ExtendedObjects, `resource "holdfast_`+kind+`" "x"`)
 	block, _, _ = strings.Cut(block, "\nresource")
 	block = strings.Replace(block, "holdfast_port.p[3].ipv4_addresses[0]", `"10.0.0.13"`, 1)
 	return `resource "holdfast_` + kind + `" "x"` + reference.ReplaceAllStringFunc(block, func(string) string { return `"` + uuid.NewString() + `"` })
@@ -192,7 +192,7 @@ func TestAPlanOf200ExtendedObjectsTakesFewRequests(t *testing.T) {
 				pairs = append(pairs, fmt.Sprintf("holdfast_port.p[%d].id", j), `"`+port.ID()+`"`,
 					fmt.Sprintf("holdfast_port.p[%d].ipv4_addresses[0]", j), `"`+port.Text("fixed_ips.0.ip_address")+`"`)
 			}
-			config.WriteString(strings.NewReplacer(pairs...).Replace(extendedObjects))
+			config.WriteString(strings.NewReplacer(pairs...).Replace(ExtendedObjects))
 		}
 		w := asAdmin(c, config.String())
 		w.Apply().OK()

@@ -96,11 +96,11 @@ func runMarksGuide(t *testing.T, c *Cloud, blocks []string) {
 	hand.Create("networks", `"name": "k8s-green"`)
 	hand.Tag("networks/"+hand.Create("networks", `"name": "app"`).ID(), `"deployment=blue"`)
 	cluster := hand.Subnet("k8s-blue", "10.0.0.0/24").Text("network_id")
-	c.Neighbours(GRA).Server("node", `{"uuid": %q}`, cluster)
+	c.Neighbours(GRA).Server("md-blue-node", `"port": %q`, hand.Create("ports", `"network_id": %q`, cluster).ID())
 	w := c.Workspace("")
 	atTerminal(w, blocks[0]).OK()
 	Equal(t, "networks after the cleanup by tag", hand.Census()["networks"], 2)
-	Contains(t, atTerminal(w, blocks[1]).OK().Stdout, "k8s-blue", "node")
+	Contains(t, atTerminal(w, blocks[1]).OK().Stdout, "k8s-blue", "md-blue-node")
 	Equal(t, "objects after the cluster's cleanup", hand.Census(), map[string]int{"networks": 1})
 }
 
@@ -116,24 +116,32 @@ func runSwitchGuide(t *testing.T, c *Cloud, blocks []string) {
 	Equal(t, "writes", Sent(c.Drain(), "WRITE", ""), nil)
 }
 
-func runVanishedSubnetGuide(t *testing.T, c *Cloud, blocks []string) {
-	subnet := c.Hand(GRA).Subnet("web", "10.0.0.0/24")
-	site := `resource "holdfast_subnet" "this" {
-	  for_each   = toset(["GRA11"])
-	  region     = each.key
-	  name       = "web"
-	  network_id = "` + subnet.Text("network_id") + `"
-	  cidr       = "10.0.0.0/24"
-	}`
-	filledIn := strings.NewReplacer("3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", subnet.ID(), "<subnet UUID>", subnet.ID(), "<project>", c.ProjectID).Replace
+const subnetOnVRack = `
+resource "holdfast_network" "this" { vlan_id = 12 }
+resource "holdfast_subnet" "this" {
+  for_each   = toset(["GRA11"])
+  region     = each.key
+  network_id = holdfast_network.this.id
+  cidr       = "10.0.0.0/24"
+}
+`
 
-	w := c.Workspace(`module "net" { source = "./net" }`)
-	w.Write("net/main.tf", Requirement+site)
-	w.Run("get").OK()
+func runVanishedSubnetGuide(t *testing.T, _ *Cloud, blocks []string) {
+	loseSubnet := func(w *Workspace, address string) *strings.Replacer {
+		w.Run("get").OK()
+		w.Apply().OK()
+		id := w.IDs()[address]
+		w.Run("state", "rm", address).OK()
+		return strings.NewReplacer("3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", id, "<subnet UUID>", id, "<project>", w.Cloud.ProjectID)
+	}
+
+	w := OVH(t).Workspace(`module "net" { source = "./net" }`)
+	w.Write("net/main.tf", Requirement+subnetOnVRack)
+	placeholders := loseSubnet(w, `module.net.holdfast_subnet.this["GRA11"]`)
 	Contains(t, w.Shell(blocks[0]).OK().Stdout, "1 to import, 0 to add")
-	Contains(t, w.Read("recovered.tf"), filledIn(blocks[1]))
+	Contains(t, w.Read("recovered.tf"), placeholders.Replace(blocks[1]))
 
-	w = c.Workspace(site)
-	w.Shell(filledIn(blocks[2])).OK()
+	w = OVH(t).Workspace(subnetOnVRack)
+	w.Shell(loseSubnet(w, `holdfast_subnet.this["GRA11"]`).Replace(blocks[2])).OK()
 	w.Plan().Clean()
 }

@@ -109,7 +109,7 @@ func TestCommandsReadTheProviderBlocksThatTheCLIAccepts(t *testing.T) {
 	w.Holdfast("adopt", "--provider=holdfast.theirs").OK()
 	w.Plan().Only("import")
 
-	if !IsTerraform(t) { // which has no for_each in provider blocks
+	if !IsTerraform(t) && !IsOldOpenTofu(t) { // which have no for_each in provider blocks
 		w = c.Workspace(`provider "holdfast" {
 			  alias    = "in"
 			  for_each = toset(["sbg7", "GRA11"])

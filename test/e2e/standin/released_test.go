@@ -3,6 +3,7 @@ package standin
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -28,8 +29,17 @@ resource "holdfast_existing_security_group" "pin" { filter = { id = holdfast_sec
 resource "holdfast_existing_security_group_rule" "pin" { filter = { id = holdfast_security_group_rule.GRA11.id } }
 `
 
+// extendedPins has a pinned lookup for each of ExtendedObjects that can have one.
+func extendedPins() (pins string) {
+	for _, kind := range strings.Fields(`address_group address_scope network_segment subnet_pool trunk
+		qos_policy qos_bandwidth_limit_rule qos_dscp_marking_rule qos_minimum_bandwidth_rule`) {
+		pins += fmt.Sprintf("resource \"holdfast_existing_%[1]s\" \"pin\" { filter = { id = holdfast_%[1]s.x.id } }\n", kind)
+	}
+	return pins
+}
+
 // releasedTypes counts the resources and pinned lookups of the last release.
-const releasedTypes = 18
+const releasedTypes = 39
 
 // Each folder in testdata/released has a configuration, the state that a release wrote for it, and the
 // cloud as it was then. They are never edited: every later release must open them.
@@ -49,6 +59,9 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		c := Fake(t, fakecloud.Options{Regions: []string{GRA}})
 		Must(t, json.Unmarshal(read("cloud.json"), c.Fake))
 		c.ProjectID = c.Fake.ProjectID("demo")
+		if filepath.Base(folder) != "0.1.0" { // later ones have kinds for admins
+			c = c.Admin()
+		}
 		w := c.Workspace(string(read("main.tf")))
 		// A state names the registry of the CLI that wrote it.
 		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
@@ -60,7 +73,7 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		w.Plan("-refresh-only").OK()
 		w.Converge().DoesNothing()
 		for address, attributes := range w.State() {
-			maps.DeleteFunc(attributes, func(name string, _ any) bool { _, had := before[address][name]; return !had })
+			dropAdded(attributes, before[address])
 			Equal(t, address, attributes, before[address])
 			covered[strings.Split(address, ".")[0]] = true
 		}
@@ -74,10 +87,19 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 	Equal(t, "resource types in the fixtures", len(covered), releasedTypes)
 }
 
+// dropAdded takes out the attributes and filters that have come since the release.
+func dropAdded(now, released map[string]any) {
+	maps.DeleteFunc(now, func(name string, _ any) bool { _, had := released[name]; return !had })
+	if filter, has := now["filter"].(map[string]any); has {
+		was, _ := released["filter"].(map[string]any)
+		dropAdded(filter, was)
+	}
+}
+
 func record(t *testing.T, folder string) {
 	t.Helper()
 	c := Fake(t, fakecloud.Options{Regions: []string{GRA}})
-	w := c.Workspace(releasedSite + In(NeutronSite, GRA))
+	w := c.Admin().Workspace(releasedSite + In(NeutronSite, GRA) + ExtendedSite + extendedPins())
 	w.Apply().OK()
 	w.Apply("-refresh-only").OK()
 	dump, err := json.MarshalIndent(c.Fake, "", " ")
