@@ -68,6 +68,14 @@ func TestStatesThatThePeersWroteMoveWhole(t *testing.T) {
 	Equal(t, "kinds in the fixtures", len(kinds), 11)
 }
 
+// The migration writes address_scope_id = "", and the CLI would plan an update from null to that.
+func TestAnEnforcedNoneMovesAsEmptyText(t *testing.T) {
+	moved, refusal := move(t, "openstack_networking_subnetpool_v2", "holdfast_subnet_pool",
+		[]byte(`{"region": "GRA11", "id": "3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", "address_scope_id": ""}`))
+	Equal(t, "refusal", refusal, "")
+	Equal(t, "whether it is empty text", moved["address_scope_id"].Equal(field.String("")), true)
+}
+
 // These states are written from the OVH provider's schemas, and not by it.
 func TestOtherOVHTypesMove(t *testing.T) {
 	const id, other = "3f2b8c1e-5d4a-4f6b-9c7d-0e1f2a3b4c5d", "11111111-2222-3333-4444-555555555555"

@@ -85,11 +85,12 @@ func TestPeerSuiteMoves(t *testing.T) {
 			t.Parallel()
 		}
 		w, failure := peerApplies(t, Neutron(t).Admin(), config)
+		defer w.Apply("-destroy") // it may be shared with every project
 		movesWhole(t, w, failure)
 	})
 }
 
-// peerApplies says why if the peer does not reach a clean plan. What it made is destroyed when the test ends.
+// peerApplies says why if the peer does not reach a clean plan.
 func peerApplies(t *testing.T, c *Cloud, config string) (w *Workspace, failure string) {
 	t.Helper()
 	w = peerWorkspace(t, c).Configure(requireOpenStack + strings.ReplaceAll(config, externalID, c.Hand(GRA).External()))
@@ -98,7 +99,6 @@ func peerApplies(t *testing.T, c *Cloud, config string) (w *Workspace, failure s
 		result = w.Plan()
 	}
 	if result.Exit != 0 {
-		w.Apply("-destroy")
 		return w, result.String()
 	}
 	return w, ""
@@ -110,11 +110,11 @@ func movesWhole(t *testing.T, w *Workspace, peersFailure string) {
 	if peersFailure != "" {
 		t.Skip("the peer does not reach a clean plan with it here:", peersFailure)
 	}
-	defer func() { w.Apply("-destroy").OK() }()
 	w.Cloud.Drain()
 	var result struct{ Stays []migrate.Stay }
 	Must(t, json.Unmarshal([]byte(w.Holdfast("migrate", "--yes", "--json").OK().Stdout), &result))
-	w.Converge()
+	w.Apply().OK()
+	w.Plan().OK().DoesNothing() // the CLI may warn of old syntax
 	Equal(t, "writes", Sent(w.Cloud.Drain(), "WRITE", ""), nil)
 	for _, stay := range result.Stays {
 		if strings.Contains(stay.Address, "openstack_networking_") && !forAdministrators.MatchString(stay.Address) {

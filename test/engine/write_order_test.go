@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -9,6 +11,41 @@ import (
 	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
+
+// Neutron puts the IPv6 subnets of one network on one port of the router.
+func TestSubnetsLeaveASharedRouterPortInTurn(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(`resource "holdfast_network" "n" {}
+			resource "holdfast_router" "r" {}
+			resource "holdfast_subnet" "s" {
+			  count      = 3
+			  network_id = holdfast_network.n.id
+			  cidr       = "fd00:${count.index + 1}::/64"
+			}
+			resource "holdfast_router_interface" "first" {
+			  router_id = holdfast_router.r.id
+			  subnet_id = holdfast_subnet.s[0].id
+			}
+			resource "holdfast_router_interface" "more" {
+			  count     = 2
+			  router_id = holdfast_router_interface.first.router_id
+			  subnet_id = holdfast_subnet.s[count.index + 1].id
+			}`)
+		w.Apply().OK()
+		Equal(t, "ports", c.Hand(GRA).Census()["ports"], 1)
+		var inFlight atomic.Int32
+		c.Add(faultproxy.Rule{Pattern: "remove_router_interface", Fault: func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if inFlight.Add(1) > 1 {
+				t.Error("two subnets are being detached at once")
+			}
+			time.Sleep(100 * time.Millisecond)
+			inFlight.Add(-1)
+			next.ServeHTTP(w, r)
+		}})
+		w.Destroy().OK()
+		Equal(t, "objects left", c.Hand(GRA).Census(), nil)
+	})
+}
 
 func TestAKeyPassesFromOneAddressToAnotherInOneApply(t *testing.T) {
 	for kind, body := range map[string]string{

@@ -81,7 +81,9 @@ func (f *file) remove(at hcl.Range) {
 func (f *file) appendTo(block *hclsyntax.Block, lines ...string) {
 	if len(lines) > 0 {
 		f.unfold(block)
-		f.insert(block.CloseBraceRange.Start, strings.Join(lines, "\n")+"\n")
+		before := f.Source[:block.CloseBraceRange.Start.Byte]
+		indent := before[len(bytes.TrimRight(before, " \t")):]
+		f.insert(block.CloseBraceRange.Start, strings.Join(lines, "\n")+"\n"+string(indent))
 	}
 }
 

@@ -136,6 +136,14 @@ func TestLayoutOfWhatDoesNotMigrateIsKept(t *testing.T) {
 	}
 }
 
+func TestTheRequirementIsIndentedInAnUntidyFile(t *testing.T) {
+	const start = "terraform {\n  required_providers {\n    x={}\n"
+	text := joined(planned(t, folder(t, start+"  }\n}\n"+`resource "@network" "n" {}`), workdir.Snapshot{}))
+	if !strings.Contains(text, start+"    holdfast = { source = \"holdfast/holdfast\" }\n  }\n}\n") {
+		t.Fatal(text)
+	}
+}
+
 func TestCommentsAreKeptAndMeanNothing(t *testing.T) {
 	cases{
 		`resource "@router" "r" {; lifecycle {; ignore_changes = [; vendor_options, # the name may change; ]; }; }`: {"ignore_changes = []", "# the name may change"},

@@ -28,7 +28,13 @@ func (m *managed[T]) move(ctx context.Context, req resource.MoveStateRequest, re
 	object, _ := source.Object.(T)
 	stateType, _ := resp.TargetState.Schema.Type().TerraformType(ctx).(tftypes.Object)
 	limits, _ := tftypes.ValueFromJSONWithOpts(source.Timeouts, stateType.AttributeTypes[timeoutsName], tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}) // null if it has none
-	state := m.refreshed(field.Values{kind.Tags: kind.TagSet.Encode(source.Tags), timeoutsName: limits}, object)
+	stored := field.Values{kind.Tags: kind.TagSet.Encode(source.Tags), timeoutsName: limits}
+	for _, f := range m.fields.With(field.Clearable) {
+		if value, shown := f.Get(&object); shown && value.IsNull() && f.Type.Shape == field.StringShape {
+			stored[f.Name] = field.String("") // unlike null, it plans clean whether the configuration says "" or nothing
+		}
+	}
+	state := m.refreshed(stored, object)
 	for _, reference := range m.kind.References {
 		if !cloud.IsUUID(state.Text(reference.Resolved)) {
 			delete(state, reference.Resolved)

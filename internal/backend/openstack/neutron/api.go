@@ -4,6 +4,7 @@ package neutron
 import (
 	"strings"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"terraform-provider-holdfast/internal/backend/openstack/keystone"
@@ -18,7 +19,9 @@ type API struct {
 	rest.Client
 	extensions memo.Table[string, []cloud.Extension]
 	policies   memo.Table[string, []cloud.QoSPolicy]
-	stores     []cloud.AnyStore
+	// detaching lets one request at a time take a subnet off a router's port, by the port's UUID.
+	detaching memo.Table[string, *semaphore.Weighted]
+	stores    []cloud.AnyStore
 }
 
 // New makes no request.

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 
+	"golang.org/x/sync/semaphore"
+
 	"terraform-provider-holdfast/internal/cloud"
 )
 
@@ -88,7 +90,13 @@ func (interfaceStore) Update(_ context.Context, current, _ cloud.Interface) (clo
 
 // Delete implements [cloud.Store]. It goes by subnet, since by port it would detach all the port's subnets.
 func (s interfaceStore) Delete(ctx context.Context, known cloud.Interface) error {
-	_, err := s.send(ctx, known, "remove_router_interface", wireInterface{SubnetID: known.SubnetID},
+	// Of two requests at once, each leaves the port for the other's subnet. It stays with no address, and blocks the router.
+	turn, err := s.ports.api.detaching.Get(ctx, known.ID, func(context.Context) (*semaphore.Weighted, error) { return semaphore.NewWeighted(1), nil })
+	if err != nil || turn.Acquire(ctx, 1) != nil {
+		return cloud.Unsent(ctx.Err())
+	}
+	defer turn.Release(1)
+	_, err = s.send(ctx, known, "remove_router_interface", wireInterface{SubnetID: known.SubnetID},
 		"RouterNotFound", "SubnetNotFound", "RouterInterfaceNotFoundForSubnet")
 	return err
 }
