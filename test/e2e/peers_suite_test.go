@@ -63,38 +63,47 @@ var forAdministrators = regexp.MustCompile(`openstack_networking_(bgp_peer|bgp_s
 func TestPeerSuiteMoves(t *testing.T) {
 	configurations, _ := acceptanceConfigurations(t)
 	var forbidden sync.Map
-	each := func(role string, run func(t *testing.T, name, config string)) {
+	each := func(role string, run func(t *testing.T, name string)) {
 		t.Run(role, func(t *testing.T) {
 			for _, name := range slices.Sorted(maps.Keys(configurations)) {
 				if _, was := forbidden.Load(name); was || role == "member" {
-					t.Run(name, func(t *testing.T) { run(t, name, configurations[name]) })
+					t.Run(name, func(t *testing.T) { run(t, name) })
 				}
 			}
 		})
 	}
-	each("member", func(t *testing.T, name, config string) {
-		w, failure := peerApplies(t, newCloud(t), config)
-		if strings.Contains(failure, "PolicyNotAuthorized") {
+	each("member", func(t *testing.T, name string) {
+		w, failure := peerApplies(t, newCloud(t), configurations, name)
+		if strings.Contains(failure, "PolicyNotAuthorized") || strings.Contains(failure, "You are not authorized") {
 			forbidden.Store(name, true)
 			t.Skip("it needs an admin")
 		}
 		movesWhole(t, w, failure)
 	})
-	each("admin", func(t *testing.T, _, config string) {
-		if !strings.Contains(config, "\ndata ") { // an admin's lookups would find the objects of the tests beside it
+	each("admin", func(t *testing.T, name string) {
+		if !reachesOtherTests.MatchString(configurations[name]) {
 			t.Parallel()
 		}
-		w, failure := peerApplies(t, Neutron(t).Admin(), config)
+		w, failure := peerApplies(t, Neutron(t).Admin(), configurations, name)
 		defer w.Apply("-destroy") // it may be shared with every project
 		movesWhole(t, w, failure)
 	})
 }
 
-// peerApplies says why if the peer does not reach a clean plan.
-func peerApplies(t *testing.T, c *Cloud, config string) (w *Workspace, failure string) {
+// reachesOtherTests matches an admin's lookups, which see every project, and projects, whose names must be unique.
+var reachesOtherTests = regexp.MustCompile(`\ndata |openstack_identity_`)
+
+// peerApplies says why if the peer does not reach a clean plan. A step that fails by itself gets its test's first step before it.
+func peerApplies(t *testing.T, c *Cloud, configurations map[string]string, name string) (w *Workspace, failure string) {
 	t.Helper()
-	w = peerWorkspace(t, c).Configure(requireOpenStack + strings.ReplaceAll(config, externalID, c.Hand(GRA).External()))
-	result := w.Apply()
+	w = peerWorkspace(t, c).With("OS_POOL_NAME=Ext-Net")
+	apply := func(step string) *Result {
+		return w.Configure(requireOpenStack + strings.ReplaceAll(configurations[step], externalID, c.Hand(GRA).External())).Apply()
+	}
+	result, first := apply(name), name[:strings.LastIndex(name, "_")]+"_1"
+	if result.Exit != 0 && first != name && apply(first).Exit == 0 {
+		result = apply(name)
+	}
 	if result.Exit == 0 {
 		result = w.Plan()
 	}

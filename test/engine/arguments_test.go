@@ -64,7 +64,7 @@ func TestTheFirstExternalSubnetWithAFreeAddressIsTaken(t *testing.T) {
 
 		w := c.Admin().Workspace(`resource "holdfast_floating_ip" "f" {
 			  external_network = %[1]q
-			  subnet_ids       = [%[1]q, %[2]q, %[3]q]
+			  subnet_ids       = [%[1]q, %[2]q, %[1]q, %[3]q]
 			}
 			resource "holdfast_router" "r" {
 			  external_network    = %[1]q

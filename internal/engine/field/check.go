@@ -47,7 +47,7 @@ func (t Type) checkElements(elements []tftypes.Value) error {
 			}
 		} else if err := t.scalar().Check(element); err != nil {
 			return err
-		} else if element.IsKnown() && slices.ContainsFunc(elements[:i], func(other tftypes.Value) bool { return other.IsKnown() && t.sameText(element, other) }) {
+		} else if !t.allowRepeats && element.IsKnown() && slices.ContainsFunc(elements[:i], func(other tftypes.Value) bool { return other.IsKnown() && t.sameText(element, other) }) {
 			return fmt.Errorf("%q is there twice", AsText(element))
 		}
 	}

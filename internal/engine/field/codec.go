@@ -82,6 +82,11 @@ func List(syntax Syntax) Codec[[]string] {
 	return sequence(Type{Shape: ListShape, Syntax: syntax}, String, Text(syntax).Decode)
 }
 
+// Choices is a List of things to try in turn, where one that comes twice does no harm.
+func Choices(syntax Syntax) Codec[[]string] {
+	return sequence(Type{Shape: ListShape, Syntax: syntax, allowRepeats: true}, String, Text(syntax).Decode)
+}
+
 // Set is strings in no order.
 func Set(syntax Syntax) Codec[[]string] {
 	return sequence(Type{Shape: SetShape, Syntax: syntax}, String, Text(syntax).Decode)

@@ -34,6 +34,8 @@ type Type struct {
 	normalize func(tftypes.Value) tftypes.Value
 	// allowExtra reports an element that the cloud adds by itself, if set.
 	allowExtra func(tftypes.Value) bool
+	// allowRepeats lets a list hold one text twice.
+	allowRepeats bool
 }
 
 // Terraform is the type in the protocol.

@@ -30,7 +30,7 @@ var Kind = kind.Define(kind.Kind[floatingIP]{
 			"The address. Most clouds let only admins choose it."),
 		field.Of("subnet_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.SubnetID }, field.Immutable|field.Hidden,
 			"The UUID of the external subnet to take the address from. Neutron does not show it afterwards."),
-		field.Of("subnet_ids", field.List(field.UUID), func(f *floatingIP) *cloud.Opt[[]string] { return &f.SubnetChoices }, field.Added|field.Local,
+		field.Of("subnet_ids", field.Choices(field.UUID), func(f *floatingIP) *cloud.Opt[[]string] { return &f.SubnetChoices }, field.Added|field.Local,
 			"The external subnets to try at creation, in order, until one has an address free."),
 		field.Of("port_id", field.Text(field.OrNone(field.UUID)), func(f *floatingIP) *cloud.Opt[string] { return &f.PortID }, field.Clearable|field.Filterable,
 			"The UUID of the port to bind it to, or `\"\"` for none. If it was never configured, the binding is left alone.").RefersTo(cloud.KindPort),

@@ -38,7 +38,7 @@ var Kind = kind.Define(kind.Kind[router]{
 			"Whether outgoing traffic takes the router's address. By default it does, and most clouds let only admins set it.").DependsOn(refs.External.Attribute), true),
 		field.Of("external_fixed_ips", refs.FixedIPs, func(r *router) *cloud.Opt[[]cloud.FixedIP] { return &r.ExternalIPs }, field.NotGenerated,
 			"The addresses to ask for on the external network. Most clouds let only admins set them.").DependsOn(refs.External.Attribute),
-		field.Of("external_subnet_ids", field.List(field.UUID), func(r *router) *cloud.Opt[[]string] { return &r.SubnetChoices }, field.Added|field.Local,
+		field.Of("external_subnet_ids", field.Choices(field.UUID), func(r *router) *cloud.Opt[[]string] { return &r.SubnetChoices }, field.Added|field.Local,
 			"The external subnets to try at creation, in order, until one has an address free. Most clouds let only admins choose."),
 		field.Derived("external_ips", field.List(field.Address), func(r router) []string { return refs.Addresses(r.ExternalIPs.Value, 4, 6) }, 0,
 			"The router's addresses on the external network.").DependsOn(refs.External.Attribute, "external_fixed_ips"),
