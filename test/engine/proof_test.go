@@ -133,6 +133,15 @@ func TestALandmarkOfAnotherDatabaseIsNotRecorded(t *testing.T) {
 	}
 }
 
+func TestAMisrouteRightAfterTheSightOfAnObjectMakesNoLandmark(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(`resource "holdfast_router" "r" {}`)
+		c.Add(faultproxy.Rule{Region: GRA, Pattern: `GET /v2.0/routers/.*fields=id`, Times: 1, Fault: faultproxy.After(func() { c.Misroute(GRA, SBG) })})
+		w.Apply().OK()
+		Lacks(t, w.Landmarks("holdfast_router.r"), defaultGroup(c, SBG), c.Hand(SBG).External())
+	})
+}
+
 func defaultGroup(c *inprocess.Cloud, region string) string {
 	return c.Hand(region).Own("security-groups")[0].ID()
 }

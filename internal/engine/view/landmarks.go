@@ -28,18 +28,15 @@ type confirmation struct {
 	at        time.Time
 }
 
-// ConfirmedLandmarks are fit to be recorded with an object. The service must show that object, which it may take
-// as long as lag to do, and then each landmark by its UUID. So a stray answer from another database gives none.
-// One confirmation serves the whole process.
+// ConfirmedLandmarks are fit to be recorded with an object. The service must name them, then show that object, which
+// it may take as long as lag to do, and then show each by its UUID. So neither a stray answer from another database
+// nor a misroute that begins or ends meanwhile gives any. One confirmation serves the whole process.
 func (s *Service) ConfirmedLandmarks(ctx context.Context, object cloud.Ref, lag time.Duration) ([]cloud.Ref, error) {
 	confirmed, err := s.confirmed.Get(cloud.Optional(ctx), memo.Only{}, func(ctx context.Context) (confirmation, error) {
-		if err := s.awaitSight(ctx, object, lag); err != nil {
-			return confirmation{}, err
-		}
-		landmarks, err := s.confirmLandmarks(ctx)
+		landmarks, err := s.confirmLandmarks(ctx, object, lag)
 		if cloud.Is(err, cloud.NotFound) { // either answer may have been the stray one
 			s.landmarks.Forget(memo.Only{}, func([]cloud.Ref) bool { return true })
-			landmarks, err = s.confirmLandmarks(ctx)
+			landmarks, err = s.confirmLandmarks(ctx, object, 0)
 		}
 		return confirmation{landmarks, time.Now()}, err
 	})
@@ -58,8 +55,11 @@ func (s *Service) awaitSight(ctx context.Context, object cloud.Ref, lag time.Dur
 	}, func() error { return s.See(ctx, object) })
 }
 
-func (s *Service) confirmLandmarks(ctx context.Context) ([]cloud.Ref, error) {
+func (s *Service) confirmLandmarks(ctx context.Context, object cloud.Ref, lag time.Duration) ([]cloud.Ref, error) {
 	landmarks, err := s.Landmarks(ctx)
+	if err == nil {
+		err = s.awaitSight(ctx, object, lag)
+	}
 	for _, landmark := range landmarks {
 		if err == nil {
 			err = s.See(cloud.OnOwnConnection(ctx), landmark)

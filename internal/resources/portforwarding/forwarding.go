@@ -32,7 +32,7 @@ var Kind = kind.Define(kind.Kind[forwarding]{
 			"One of that port's IPv4 addresses.").DependsOn("internal_port_id"),
 		field.Of("internal_port", portNumber, func(f *forwarding) *cloud.Opt[int64] { return &f.InternalPort }, field.Required, "The port number on that address."),
 		field.Of(kind.Description, field.Text(field.Prose), func(f *forwarding) *cloud.Opt[string] { return &f.Description }, field.Clearable,
-			"The description. The list that serves a plan of many forwardings lacks it, so such a plan does not see a change made elsewhere."),
+			"The description. If more than three floating IPs have forwardings, a plan reads them from one list that lacks it, and does not see a change made elsewhere."),
 	},
 	Imports: []kind.ImportFormat[forwarding]{kind.ByUUID[forwarding](), {
 		Pattern: "floating-ip/UUID", Parts: []importid.Part{importid.Text, importid.UUID},

@@ -88,6 +88,9 @@ func (n nested[T, W, P]) Get(ctx context.Context, known T) (T, error) {
 	return known, denial
 }
 
+// fewParents is for how many parents a list spends a request each on their children's descriptions.
+const fewParents = 3
+
 // List implements [cloud.Store]. Only the list for one parent is sure to have descriptions.
 func (n nested[T, W, P]) List(ctx context.Context, region string, query cloud.Query) (all []T, _ error) {
 	filters := n.parents.filters(cloud.Query{ProjectID: query.ProjectID})
@@ -98,8 +101,9 @@ func (n nested[T, W, P]) List(ctx context.Context, region string, query cloud.Qu
 	if err != nil {
 		return nil, err
 	}
+	few := len(cloud.Where(parents, func(parent family[T, W]) bool { return len(parent.children.Value) > 0 })) <= fewParents
 	for _, parent := range parents {
-		children, err := n.childrenOf(ctx, parent, query.Parent != "" && query.Described)
+		children, err := n.childrenOf(ctx, parent, query.Parent == "" && few || query.Parent != "" && query.Described)
 		if err != nil {
 			return nil, err
 		}
