@@ -66,8 +66,8 @@ bench: ## Time Holdfast against the OpenStack provider, whose binary is PEER
 	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli HOLDFAST_BENCH_PEER="$(abspath $(PEER))" \
 		go test -count=1 -timeout 120m -run '^$$' -bench '$(ONLY)' -benchtime 1x ./test/bench
 
-bench-guard: ## Time a plan with and without the guard
-	$(FIND_CLI) HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -run '^$$' -bench Guard -benchtime 5x ./test/guard
+bench-guard: ## Time a plan, an apply and a destroy with and without the guard
+	$(FIND_CLI) scripts/with-stack.sh env HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -run '^$$' -bench 'Guard/$(ONLY)' -benchtime 3x ./test/guard
 
 lint: ## Check types, style, the architecture and the workflows
 	go build ./... && go vet -tags peers,ovh ./...

@@ -40,3 +40,9 @@ type Corroborator interface {
 	// Corroborate returns [NotFound] if those deny it too, and nil if one of them shows it.
 	Corroborate(ctx context.Context, region string, denied Ref, landmarks []Ref) error
 }
+
+// Comparer is a service that can be asked for an object and for a relative of it in one request.
+type Comparer interface {
+	// SeeBeside returns nil if one answer shows both, and [NotFound] if it shows the relative alone.
+	SeeBeside(ctx context.Context, region string, object, relative Ref) error
+}

@@ -159,6 +159,34 @@ func TestLandmarksBelongToOneRegion(t *testing.T) {
 	})
 }
 
+func TestOneAnswerShowsAnObjectBesideItsRelative(t *testing.T) {
+	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
+		comparer, can := network(backend).(cloud.Comparer)
+		if Equal(t, "whether it compares", can, !c.ViaOVH); !can {
+			return
+		}
+		hand := c.Hand(GRA)
+		parent := cloud.Ref{Kind: cloud.KindNetwork, ID: hand.Create("networks", "").ID()}
+		group := cloud.Ref{Kind: cloud.KindSecurityGroup, ID: hand.Create("security-groups", "").ID()}
+		for _, pair := range []struct {
+			kind         cloud.Kind
+			path, fields string
+			relative     cloud.Ref
+		}{
+			{cloud.KindNetwork, "networks", "", parent},
+			{cloud.KindSecurityGroup, "security-groups", "", group},
+			{cloud.KindSubnet, "subnets", fmt.Sprintf(`"network_id": %q, "cidr": "10.0.0.0/24", "ip_version": 4`, parent.ID), parent},
+			{cloud.KindRule, "security-group-rules", fmt.Sprintf(`"security_group_id": %q, "direction": "ingress"`, group.ID), group},
+		} {
+			object := cloud.Ref{Kind: pair.kind, ID: hand.Create(pair.path, pair.fields).ID()}
+			Must(t, comparer.SeeBeside(t.Context(), GRA, object, pair.relative))
+			class(t, pair.path+" in another database", comparer.SeeBeside(t.Context(), SBG, object, pair.relative), cloud.Unsupported)
+			hand.Delete(pair.path + "/" + object.ID)
+			class(t, pair.path+" after the delete", comparer.SeeBeside(t.Context(), GRA, object, pair.relative), cloud.NotFound)
+		}
+	})
+}
+
 func TestOnlyARealDenialIsNotFound(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *Cloud, backend cloud.Backend) {
 		store := storeOf[cloud.Network](t, backend)

@@ -103,6 +103,42 @@ func TestDeletionsNeedProof(t *testing.T) {
 	Equal(t, "networks", len(c.Hand(GRA).Own("networks")), 0)
 }
 
+const companions = `
+resource "openstack_networking_network_v2" "n" {}
+resource "openstack_networking_subnet_v2" "s" {
+  network_id = openstack_networking_network_v2.n.id
+  cidr       = "10.0.0.0/24"
+}
+resource "openstack_networking_secgroup_v2" "g" { name = "g" }
+resource "openstack_networking_secgroup_rule_v2" "r" {
+  security_group_id = openstack_networking_secgroup_v2.g.id
+  direction         = "ingress"
+  ethertype         = "IPv4"
+}
+`
+
+func TestOneAnswerProvesADelete(t *testing.T) {
+	c := newCloud(t)
+	g := install(t, c, companions, openStack).settle()
+	ids := g.IDs()
+	// The provider's DELETE and its check go to another database, and so do the guard's first two questions.
+	for _, target := range []string{"openstack_networking_subnet_v2.s", "openstack_networking_secgroup_rule_v2.r"} {
+		c.Add(faultproxy.Rule{Region: GRA, Pattern: "^(DELETE|GET) ", Fault: afterFirst("DELETE", c.DatabaseOf(SBG), 4)})
+		g.Apply("-destroy", "-target="+target).Fails("Cannot delete", "stays in the state")
+		Equal(t, "IDs", g.IDs(), ids)
+		c.Heal()
+	}
+
+	c.Drain()
+	g.Apply("-destroy").OK().Quiet()
+	requests := c.Drain()
+	for address, id := range ids {
+		if reads := len(Sent(requests, "GET", id)); reads > 12 {
+			t.Errorf("%s was read %d times, as if its denial had been repeated", address, reads)
+		}
+	}
+}
+
 func TestCreateInAMisroutedRegionIsRefused(t *testing.T) {
 	for source, added := range map[string]string{openStack: oneRouter, holdfast: `resource "holdfast_router" "r" {}`} {
 		t.Run(source, func(t *testing.T) {

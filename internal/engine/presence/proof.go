@@ -25,8 +25,11 @@ type proof struct {
 
 func (p proof) examine(ctx context.Context) error {
 	err := p.look(ctx)
-	// The landmarks come first, so that an empty database costs no wait.
 	if cloud.Is(err, cloud.NotFound) {
+		if p.leftItsCompanion(ctx, cloud.Evidence(err).Denied) {
+			return err
+		}
+		// The landmarks come first, so that an empty database costs no wait.
 		if _, doubt := p.seeLandmarks(ctx); doubt != nil {
 			return doubt
 		}
@@ -40,6 +43,12 @@ func (p proof) examine(ctx context.Context) error {
 			"It belongs to project %s, which has either deleted it or stopped sharing it.", owner).For(cloud.ReasonForeignOwner)
 	}
 	return p.confirm(cloud.OnOwnConnection(ctx))
+}
+
+// leftItsCompanion takes the denial and the landmark from one answer, which no mix of back ends can forge.
+func (p proof) leftItsCompanion(ctx context.Context, denied cloud.Ref) bool {
+	return p.recorded.Companion.ID != "" && denied.ID != "" && p.witness.Contradiction() == nil &&
+		cloud.Is(p.witness.SeeBeside(ctx, denied, p.recorded.Companion), cloud.NotFound)
 }
 
 // waitOutLag asks again until our last write is older than the lag.

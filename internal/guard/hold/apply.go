@@ -56,15 +56,17 @@ func (d *decision) delete() (*protocol.Reply, error) {
 	if doubt != nil {
 		return d.refuse("delete "+d.label(), doubt, notSent+" "+wayOut), nil
 	}
-	for _, t := range existing {
+	companions := make([]cloud.Ref, len(existing))
+	for i, t := range existing {
 		t.site.noteDeleting(t.Ref)
+		companions[i] = t.companion(d.ctx)
 	}
 	reply, err := d.relay()
 	if err != nil || reply.Failed() {
 		return reply, err
 	}
-	for _, t := range existing {
-		if doubt := d.awaitDeletion(t); doubt != nil {
+	for i, t := range existing {
+		if doubt := d.awaitDeletion(t, companions[i]); doubt != nil {
 			return d.refuse("delete "+d.label(), doubt, "The provider reported it deleted. Without proof of that, it stays in the state. Apply again."), nil
 		}
 	}
@@ -72,7 +74,7 @@ func (d *decision) delete() (*protocol.Reply, error) {
 }
 
 // awaitDeletion gives reads the time to catch up.
-func (d *decision) awaitDeletion(t target) *doubt {
+func (d *decision) awaitDeletion(t target, companion cloud.Ref) *doubt {
 	var verdict presence.Verdict
 	errShown := cloud.Fail(cloud.NotReady, "it still shows the object", "Something in front of the service may have answered the request with a 404.")
 	err := t.site.timeouts().Retry(d.uninterrupted, func(error) time.Duration {
@@ -81,7 +83,7 @@ func (d *decision) awaitDeletion(t target) *doubt {
 		}
 		return max(t.site.timeouts().Read(), t.site.ReadLag())
 	}, func() error {
-		if verdict = t.verifyDeleted(d.uninterrupted); verdict.State == presence.Present {
+		if verdict = t.verifyDeleted(d.uninterrupted, companion); verdict.State == presence.Present {
 			return errShown
 		}
 		return nil

@@ -121,9 +121,23 @@ func (s *site) holds(object stored.Object) bool {
 	return object.Service == s.Name && cloud.SameRegion(cmp.Or(object.Region, s.session.Session.DefaultRegion, s.Region.Name), s.Region.Name)
 }
 
+// companion is a relative that one answer shows together with the object, if there is any. It shortens the proof of a delete.
+func (t target) companion(ctx context.Context) cloud.Ref {
+	if !t.hasAddress() || t.Known == nil {
+		return cloud.Ref{}
+	}
+	own, _ := t.site.database(ctx) // without a sign-in there are no landmarks
+	for _, relative := range append([]cloud.Ref{t.Known.Parent()}, t.site.learnedLandmarks(own)...) {
+		if cloud.IsUUID(relative.ID) && t.site.SeeBeside(ctx, t.Ref, relative) == nil {
+			return relative
+		}
+	}
+	return cloud.Ref{}
+}
+
 // verifyDeleted has presence judge an object that the service showed just before the provider deleted it.
 // The last object of a service with no landmarks leaves nothing to show, so there a good probe must do.
-func (t target) verifyDeleted(ctx context.Context) presence.Verdict {
+func (t target) verifyDeleted(ctx context.Context, companion cloud.Ref) presence.Verdict {
 	look := t.look
 	if !t.hasAddress() {
 		look = func(context.Context) error { return errDenied }
@@ -138,5 +152,5 @@ func (t target) verifyDeleted(ctx context.Context) presence.Verdict {
 			return errDenied
 		}
 		return t.site.probe(ctx, time.Now())
-	}}, presence.Recorded{Relatives: relatives}, look)
+	}}, presence.Recorded{Relatives: relatives, Companion: companion}, look)
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,19 +29,14 @@ func (api *API) Corroborate(ctx context.Context, region string, denied cloud.Ref
 }
 
 func (c collection[T, W]) corroborate(ctx context.Context, region, id string, landmarks []cloud.Ref) error {
-	ids := []string{id}
-	for _, landmark := range landmarks {
-		if landmark.Kind == c.Kind() {
-			ids = append(ids, landmark.ID)
-		}
-	}
-	listed, err := c.refs(ctx, region, url.Values{"id": ids})
+	beside := idsOf(c.Kind(), landmarks)
+	listed, err := c.listAmong(ctx, region, append(beside, id))
 	switch {
-	case err != nil || slices.Contains(listed, cloud.Ref{Kind: c.Kind(), ID: id}):
+	case err != nil || slices.Contains(listed, id):
 		return err
 	case len(listed) > 0: // one answer has both the landmark and the denial
 		return errDenied
-	case len(ids) > 1:
+	case len(beside) > 0:
 		return contradiction("Its list of %s lacks a landmark that it shows otherwise.", c.path)
 	}
 	for range respellings {

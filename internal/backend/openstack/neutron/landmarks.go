@@ -2,10 +2,8 @@ package neutron
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
-	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
@@ -39,6 +37,7 @@ func (c collection[T, W]) refs(ctx context.Context, region string, filters url.V
 type addressable interface {
 	see(ctx context.Context, region, id string) error
 	corroborate(ctx context.Context, region, id string, landmarks []cloud.Ref) error
+	listAmong(ctx context.Context, region string, ids []string) ([]string, error)
 }
 
 func (api *API) addressable(kind cloud.Kind) (addressable, error) {
@@ -60,14 +59,6 @@ func (api *API) See(ctx context.Context, region string, object cloud.Ref) error 
 }
 
 func (c collection[T, W]) see(ctx context.Context, region, id string) error {
-	r := c.request(http.MethodGet, region, id)
-	r.Query = url.Values{"fields": {"id"}}
-	a, err := c.call(ctx, r)
-	if err != nil {
-		return err
-	}
-	if body, err := rest.Decode[wireMeta](a, c.singular); err != nil || body.ID != cloud.CanonicalID(id) {
-		return a.Unusable()
-	}
-	return nil
+	_, err := c.answerFor(ctx, region, id, "id")
+	return err
 }
