@@ -13,7 +13,7 @@ import (
 var errApart = cloud.Fail(cloud.Unsupported, "no answer shows the two together", "")
 
 // SeeBeside implements [cloud.Comparer]. A network names its subnets, a group names its rules, and a list can be
-// asked for two of a kind.
+// asked for two networks or two groups.
 func (api *API) SeeBeside(ctx context.Context, region string, object, relative cloud.Ref) error {
 	shown, err := api.shownWith(ctx, region, object, relative)
 	switch {
@@ -27,7 +27,9 @@ func (api *API) SeeBeside(ctx context.Context, region string, object, relative c
 
 // shownWith is nil, and not empty, if the answer lacks the relative or does not name its children.
 func (api *API) shownWith(ctx context.Context, region string, object, relative cloud.Ref) ([]string, error) {
-	switch {
+	var listed []string
+	var err error
+	switch both := []string{object.ID, relative.ID}; {
 	case object.Kind == cloud.KindSubnet && relative.Kind == cloud.KindNetwork:
 		network, err := api.networkStore().answerFor(ctx, region, relative.ID, "id", "subnets")
 		return network.SubnetIDs, err
@@ -37,14 +39,11 @@ func (api *API) shownWith(ctx context.Context, region string, object, relative c
 			return nil, err
 		}
 		return cloud.Each(group.Rules, func(rule wireRule) string { return rule.ID }), err
-	case object.Kind != relative.Kind:
-		return nil, nil
+	case object.Kind == cloud.KindNetwork && relative.Kind == object.Kind:
+		listed, err = api.networkStore().listAmong(ctx, region, both)
+	case object.Kind == cloud.KindSecurityGroup && relative.Kind == object.Kind:
+		listed, err = api.groupStore().listAmong(ctx, region, both)
 	}
-	store, err := api.addressable(object.Kind)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := store.listAmong(ctx, region, []string{object.ID, relative.ID})
 	if !slices.Contains(listed, cloud.CanonicalID(relative.ID)) {
 		return nil, err
 	}

@@ -37,7 +37,6 @@ func (c collection[T, W]) refs(ctx context.Context, region string, filters url.V
 type addressable interface {
 	see(ctx context.Context, region, id string) error
 	corroborate(ctx context.Context, region, id string, landmarks []cloud.Ref) error
-	listAmong(ctx context.Context, region string, ids []string) ([]string, error)
 }
 
 func (api *API) addressable(kind cloud.Kind) (addressable, error) {
