@@ -4,8 +4,8 @@ CLI ?= tofu
 # A pattern for the tests or benchmarks to run.
 ONLY ?= .
 
-# The stories mostly wait, so more of them than there are cores run at once.
-TEST = HOLDFAST_TEST_CLI=$$cli go test -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
+# The stories mostly wait, so more of them than there are cores run at once. Vetting is the job of `make lint`.
+TEST = HOLDFAST_TEST_CLI=$$cli go test -vet=off -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
 UNIT = ./internal/... ./test/engine ./test/contract ./test/simulation
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 

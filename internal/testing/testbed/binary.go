@@ -28,7 +28,7 @@ func Main(m *testing.M) int {
 	var err error
 	if built, err = os.MkdirTemp("", "holdfast-test"); err == nil {
 		defer os.RemoveAll(built)
-		build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-X main.version=0.0.1-test", "-o", Binary(), ".")
+		build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -X main.version=0.0.1-test", "-o", Binary(), ".")
 		build.Dir, build.Stderr = Root(), os.Stderr
 		err = build.Run()
 	}
