@@ -80,10 +80,11 @@ func renames[T cloud.Object](t *testing.T, backend cloud.Backend, object T) {
 	t.Helper()
 	var change T
 	*cloud.MetaOf(&change) = named(`a "new" name / é?&`)
-	_, err := storeOf[T](t, backend).Update(t.Context(), object, change)
+	answered, err := storeOf[T](t, backend).Update(t.Context(), object, change)
 	Must(t, err)
 	renamed, err := storeOf[T](t, backend).Get(t.Context(), object)
 	Must(t, err)
+	Equal(t, "the answer to renaming a "+object.Kind().Noun(), answered, renamed)
 	cloud.MetaOf(&object).Name = change.Base().Name
 	cloud.MetaOf(&object).Revision = renamed.Base().Revision
 	Equal(t, "the renamed "+object.Kind().Noun(), renamed, object)

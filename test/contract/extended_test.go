@@ -31,9 +31,13 @@ func TestAddressKinds(t *testing.T) {
 	lives(t, backend, cloud.Subnet{NetworkID: lives(t, backend, cloud.Network{}).ID, SubnetPoolID: cloud.Some(pool.ID), IPVersion: cloud.Some[int64](4)})
 	isInUse(t, backend, scope)
 	isInUse(t, backend, pool)
+	renames(t, backend, scope)
+	renames(t, backend, pool)
+	renames(t, backend, lives(t, backend, cloud.SubnetPool{Meta: named("unscoped"), Prefixes: cloud.Some([]string{"10.9.0.0/24"})}))
 
 	group := lives(t, backend, cloud.AddressGroup{Meta: named("g"), Addresses: cloud.Some([]string{"192.0.2.7/24"})})
 	Equal(t, "addresses", group.Addresses.Value, []string{"192.0.2.0/24"})
+	renames(t, backend, group)
 	share := lives(t, backend, cloud.RBACPolicy{ObjectType: "address_group", ObjectID: group.ID, TargetProject: cloud.Some("other"), Action: cloud.Some("access_as_shared")})
 	refuses(t, backend, "the same share again", share, cloud.Exists)
 	share.ObjectType = "subnetpool"
@@ -50,6 +54,7 @@ func TestKindsOnPorts(t *testing.T) {
 	refuses(t, backend, "a second trunk on a port", trunk, cloud.InUse)
 	isInUse(t, backend, parent)
 	isInUse(t, backend, child)
+	renames(t, backend, trunk)
 
 	ip := lives(t, backend, cloud.FloatingIP{ExternalNetworkID: hand.External()})
 	forwarding := cloud.PortForwarding{
@@ -74,6 +79,7 @@ func TestKindsForAdmins(t *testing.T) {
 	member, backend := connect(t, c), connect(t, c.Admin())
 	refuses(t, member, "a member's policy", cloud.QoSPolicy{}, cloud.Denied)
 	policy := lives(t, backend, cloud.QoSPolicy{Meta: named("q")})
+	renames(t, backend, policy)
 	rule := cloud.QoSRule{PolicyID: policy.ID}
 	limit := lives(t, backend, cloud.BandwidthLimitRule{QoSRule: rule, MaxKbps: cloud.Some[int64](1000)})
 	Equal(t, "direction", limit.Direction.Value, "egress")
@@ -89,4 +95,5 @@ func TestKindsForAdmins(t *testing.T) {
 	Equal(t, "the segments that did not come with the network", cloud.Where(segments, func(s cloud.Segment) bool { return !s.Implicit }), []cloud.Segment{segment})
 	_, err = storeOf[cloud.Segment](t, member).Get(t.Context(), segment)
 	class(t, "a segment that policy hides", err, cloud.NoAnswer)
+	renames(t, backend, segment)
 }

@@ -2,6 +2,7 @@ package fakecloud
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -86,7 +87,11 @@ func (t *table[V]) serve(f neutronFace) {
 			if err != nil {
 				return nil, err
 			}
-			return attributes{t.singular: only(t.show(c.region, c.who, row), c.URL.Query()["fields"])}, nil
+			shown := only(t.show(c.region, c.who, row), c.URL.Query()["fields"])
+			if t.putOmitsNulls && method == http.MethodPut {
+				maps.DeleteFunc(shown, func(_ string, value any) bool { return value == nil })
+			}
+			return attributes{t.singular: shown}, nil
 		})
 	}
 	given := func(c call) attributes {

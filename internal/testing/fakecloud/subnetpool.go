@@ -26,7 +26,7 @@ type subnetPool struct {
 var subnetPools = &table[subnetPool]{
 	path: "subnetpools", singular: "subnetpool", missing: "SubnetPoolNotFound", counted: true, sharedAs: "subnetpool",
 	mutable: "name description prefixes default_prefixlen min_prefixlen max_prefixlen default_quota address_scope_id is_default",
-	fixed:   "shared", adminOnly: "shared is_default",
+	fixed:   "shared", adminOnly: "shared is_default", putOmitsNulls: true,
 	save: saveSubnetPool,
 	act:  removePrefixes,
 	remove: func(r *region, _ caller, p *subnetPool) *refusal {

@@ -56,6 +56,8 @@ type table[V any] struct {
 	mutable, fixed, adminOnly string
 	// absent are the attributes of every row that this collection lacks.
 	absent string
+	// putOmitsNulls is set if the answer to a PUT leaves out the attributes that are null.
+	putOmitsNulls bool
 	// adminsSee are the attributes that members are not shown.
 	adminsSee string
 	defaults  V

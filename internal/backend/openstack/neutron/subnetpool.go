@@ -54,6 +54,8 @@ func (api *API) subnetPoolStore() subnetPoolStore {
 // Update implements [cloud.Store]. A PUT can only add prefixes.
 func (s subnetPoolStore) Update(ctx context.Context, current, change cloud.SubnetPool) (cloud.SubnetPool, error) {
 	pool, err := s.collection.Update(ctx, current, change)
+	// The answer to this PUT leaves out what is null, which a read shows.
+	pool.Quota.Set, pool.AddressScopeID.Set = true, true
 	if err != nil || len(change.DropPrefixes) == 0 {
 		return pool, err
 	}
