@@ -144,8 +144,15 @@ func TestIdentityAndQuery(t *testing.T) {
 	c := newCloud(t)
 	subnet := c.Hand(GRA).Subnet("web", "10.0.0.0/24")
 	w := c.Workspace("")
+	if HasIdentities(t) {
+		c.Workspace(`import {
+		  to       = holdfast_network.n
+		  identity = { id = %q, region = "GRA11" }
+		}
+		resource "holdfast_network" "n" { name = "web" }`, subnet.Text("network_id")).Converge().Only("import")
+	}
 	if !IsTerraform(t) {
-		// OpenTofu has neither; it must just not trip over them.
+		// OpenTofu has no queries; it must just not trip over them.
 		w.Write("find.tfquery.hcl", `list "holdfast_subnet" "all" { provider = holdfast }`)
 		w.Plan().Clean()
 		return

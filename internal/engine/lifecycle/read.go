@@ -14,7 +14,7 @@ import (
 func (m *managed[T]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	stored := field.Split(req.State.Raw)
 	s := m.instance(m.fields.Decode(stored), loadRecord(ctx, req.Private, &resp.Diagnostics))
-	// OpenTofu sends no identity, and the framework fails any read that returns none.
+	// OpenTofu before 1.12 sends no identity, and the framework fails any read that returns none.
 	setIdentity(ctx, resp.Identity, s.known)
 	if resp.Diagnostics.HasError() {
 		return

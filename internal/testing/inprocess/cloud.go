@@ -2,7 +2,7 @@
 // within the test's own process, in the order and with the checks of tofu and terraform. On the fake cloud the
 // clock is simulated, so every wait has its real length and costs nothing.
 //
-// It has one provider configuration, no modules and, like OpenTofu, no resource identities. Whatever else it
+// It has one provider configuration, no modules and, like OpenTofu 1.11, no resource identities. Whatever else it
 // lacks is an error. A story about the CLI's own behaviour belongs in test/e2e.
 package inprocess
 

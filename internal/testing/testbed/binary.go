@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"sync"
 	"testing"
 )
@@ -64,12 +65,23 @@ func Registry(t testing.TB) string {
 }
 
 // IsOldOpenTofu reports whether the CLI is from before OpenTofu 1.10, which cannot move between providers.
-func IsOldOpenTofu(t testing.TB) bool {
+func IsOldOpenTofu(t testing.TB) bool { return isOpenTofuBefore(t, 10) }
+
+// HasIdentities reports whether the CLI records resource identities and imports by them.
+func HasIdentities(t testing.TB) bool { return !isOpenTofuBefore(t, 12) }
+
+func isOpenTofuBefore(t testing.TB, minor int) bool {
 	t.Helper()
 	if IsTerraform(t) {
 		return false
 	}
 	version, err := exec.CommandContext(t.Context(), CLI(t), "version").Output()
 	Must(t, err)
-	return regexp.MustCompile(`^OpenTofu v1\.\d\.`).Match(version)
+	match := regexp.MustCompile(`OpenTofu v1\.(\d+)\.`).FindSubmatch(version)
+	if match == nil {
+		t.Fatalf("the CLI is no OpenTofu 1.x: %s", version)
+	}
+	actual, err := strconv.Atoi(string(match[1]))
+	Must(t, err)
+	return actual < minor
 }

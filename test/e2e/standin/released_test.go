@@ -67,8 +67,8 @@ func TestReleasedStatesOpenAndPlanClean(t *testing.T) {
 		state := strings.ReplaceAll(string(read("state.json")), "registry.opentofu.org", Registry(t))
 		w.Write("terraform.tfstate", state)
 		before := w.State()
-		if Registry(t) == "registry.terraform.io" {
-			w.Apply("-refresh-only").OK() // Terraform first adds the identities, which OpenTofu did not record
+		if HasIdentities(t) {
+			w.Apply("-refresh-only").OK() // the CLI first adds the identities, which OpenTofu 1.11 did not record
 		}
 		w.Plan("-refresh-only").OK()
 		w.Converge().DoesNothing()
