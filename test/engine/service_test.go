@@ -70,7 +70,7 @@ func TestOneRegionsKeystoneBlocksNoOther(t *testing.T) {
 func TestOnlyANeededAnswerCountsAgainstAService(t *testing.T) {
 	inprocess.Fake(t, without(), func(t *testing.T, c *inprocess.Cloud) {
 		// The later networks are read well after the guessed list has failed.
-		w := c.Workspace(`resource "holdfast_network" "n" { count = 8 }
+		w := c.Workspace(`resource "holdfast_network" "n" { count = 12 }
 			resource "holdfast_router" "r" { depends_on = [holdfast_network.n] }
 			resource "holdfast_security_group" "g" { depends_on = [holdfast_router.r] }`)
 		w.Apply().OK()

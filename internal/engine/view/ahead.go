@@ -7,9 +7,10 @@ import (
 )
 
 // readAhead lists what the CLI reaches only after its parents, so that the cloud works while the CLI does.
-// Ports take the most asks: they are the dearest to list, and often no state's.
+// The CLI asks for ten objects at a time, so the eleventh ask comes once the parents' own list is in, and the two
+// lists do not slow each other. Ports take the most asks: they are the dearest to list, and often no state's.
 func (r *Region) readAhead(ctx context.Context, parent cloud.Kind, asks int) {
-	const several, many = 7, 50
+	const several, many = 11, 50
 	switch {
 	case parent == cloud.KindNetwork && asks == several:
 		go listAhead[cloud.Subnet](ctx, r)
