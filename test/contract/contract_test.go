@@ -143,6 +143,25 @@ func TestEveryKind(t *testing.T) {
 	})
 }
 
+// A plan takes the rules from their groups.
+func TestAGroupComesWithItsWholeRules(t *testing.T) {
+	onBoth(t, func(t *testing.T, _ *Cloud, backend cloud.Backend) {
+		groups := storeOf[cloud.SecurityGroup](t, backend)
+		group, err := groups.Create(t.Context(), cloud.SecurityGroup{Meta: cloud.Meta{Region: GRA, Name: cloud.Some("g")}})
+		Must(t, err)
+		rule := lives(t, backend, cloud.Rule{
+			Meta: cloud.Meta{Description: cloud.Some("ssh")}, GroupID: group.ID, Direction: "ingress", EtherType: "IPv4",
+			Protocol: "tcp", PortMin: cloud.Some[int64](22), PortMax: cloud.Some[int64](22), RemoteGroupID: group.ID,
+		})
+		read, err := groups.Get(t.Context(), group)
+		Must(t, err)
+		listed, err := groups.List(t.Context(), GRA, cloud.Query{})
+		Must(t, err)
+		Equal(t, "the listed group", cloud.Where(listed, func(other cloud.SecurityGroup) bool { return other.ID == group.ID }), []cloud.SecurityGroup{read})
+		Equal(t, "its rule", cloud.Where(read.Rules, func(other cloud.Rule) bool { return other.ID == rule.ID }), []cloud.Rule{rule})
+	})
+}
+
 func TestLandmarksBelongToOneRegion(t *testing.T) {
 	onBoth(t, func(t *testing.T, _ *Cloud, backend cloud.Backend) {
 		landmarks, err := network(backend).Landmarks(t.Context(), "gra11")

@@ -92,6 +92,7 @@ func TestRequestsFor2000Resources(t *testing.T) {
 		planned := c.Drain()
 		atMost(t, "plan", planned, 30)
 		Equal(t, "pages of ports", len(Sent(planned, http.MethodGet, "/ports")), 2)
+		Equal(t, "reads of rules, which come with their groups", Sent(planned, http.MethodGet, "/security-group-rules"), nil)
 
 		one := c.Workspace(`resource "holdfast_network" "n" {}`)
 		one.Import("holdfast_network.n", hand.Own("networks")[0].ID()).OK()

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"net/http"
 	"testing"
 
+	"terraform-provider-holdfast/internal/testing/faultproxy"
 	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
@@ -71,5 +73,39 @@ func TestRulesAddedByHand(t *testing.T) {
 		rules := hand.Get("security-groups/" + group).Text("security_group_rules")
 		Contains(t, rules, `"port_range_min":443`, `"port_range_min":22`, `"direction":"egress"`)
 		Lacks(t, rules, stray)
+	})
+}
+
+func TestRulesAreReadWithTheirGroup(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		w := c.Workspace(groupAndRule)
+		w.Apply().OK()
+		c.Drain()
+		w.Plan().Clean()
+		Equal(t, "reads of rules", Sent(c.Drain(), http.MethodGet, "/security-group-rules"), nil)
+
+		// A group proves presence only, so a rule that it lacks is asked for by itself.
+		const ssh = `holdfast_security_group_rule.r["ssh"]`
+		c.Add(faultproxy.Rule{Pattern: "GET /v2.0/security-groups", Fault: faultproxy.Replace(w.IDs()[ssh], "00000000-0000-0000-0000-000000000000")})
+		w.Plan().Clean()
+		c.Heal()
+		c.Hand(GRA).Delete("security-group-rules/" + w.IDs()[ssh])
+		w.Plan().Does(ssh, "create")
+	})
+}
+
+func TestAnotherProjectsRuleIsNotFoundThroughItsSharedGroup(t *testing.T) {
+	inprocess.Neutron(t, func(t *testing.T, c *inprocess.Cloud) {
+		partner := c.Partner().Hand(GRA)
+		group := partner.Create("security-groups", `"name": "theirs"`)
+		partner.Create("rbac-policies", `"object_type": "security_group", "object_id": %q, "action": "access_as_shared", "target_tenant": %q`, group.ID(), c.ProjectID)
+		w := c.Workspace(`data "holdfast_security_group" "g" { filter = { id = %q } }
+			data "holdfast_security_group_rule" "r" {
+			  filter = { id = %q }
+			  # order
+			}`, group.ID(), group.Text("security_group_rules.0.id"))
+		const hidden = "an object that this project may not see"
+		w.Plan().Fails(hidden)
+		w.Edit("# order", "depends_on = [data.holdfast_security_group.g]").Plan().Fails(hidden)
 	})
 }

@@ -16,8 +16,6 @@ func (r *Region) readAhead(ctx context.Context, parent cloud.Kind, asks int) {
 		go listAhead[cloud.Subnet](ctx, r)
 	case parent == cloud.KindNetwork && asks == many:
 		go listAhead[cloud.Port](ctx, r)
-	case parent == cloud.KindSecurityGroup && asks == several:
-		go listAhead[cloud.Rule](ctx, r)
 	}
 }
 
@@ -27,5 +25,17 @@ func listAhead[T cloud.Object](ctx context.Context, region *Region) {
 	defer region.mu.Unlock()
 	if demand := collection.freshDemand(); demand.list == nil {
 		collection.startList(ctx, demand)
+	}
+}
+
+// noteRules saves reading the rules that came with their groups. A shared group also shows other projects' rules, which
+// Neutron denies when asked for one, so those are left out: the order of reads must not decide whether a rule is found.
+func (r *Region) noteRules(ctx context.Context, groups []cloud.SecurityGroup, writes int) {
+	project, err := r.Project(ctx)
+	if err != nil {
+		return
+	}
+	for _, group := range groups {
+		Of[cloud.Rule](r).noteSeen(cloud.Where(group.Rules, func(rule cloud.Rule) bool { return rule.ProjectID == project }), writes)
 	}
 }

@@ -102,13 +102,21 @@ func (s *Collection[T]) read(ctx context.Context, read func(context.Context) ([]
 		if err != nil {
 			return err
 		}
-		s.region.mu.Lock()
-		defer s.region.mu.Unlock()
-		for _, object := range objects {
-			s.seen[object.Key()] = sighting[T]{object, writes}
+		s.noteSeen(objects, writes)
+		if groups, are := any(objects).([]cloud.SecurityGroup); are {
+			s.region.noteRules(ctx, groups, writes)
 		}
 		return nil
 	})
+}
+
+// noteSeen records the objects of a read that began after so many writes.
+func (s *Collection[T]) noteSeen(objects []T, writes int) {
+	s.region.mu.Lock()
+	defer s.region.mu.Unlock()
+	for _, object := range objects {
+		s.seen[object.Key()] = sighting[T]{object, writes}
+	}
 }
 
 // Seen is the object as this process last saw it, however long ago.

@@ -87,7 +87,7 @@ func (r *region) addDefaultRules(g *group, direction, remote string) {
 var rules = &table[rule]{
 	path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound", extension: "security-group", counted: true,
 	fixed:  "description security_group_id direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id remote_address_group_id",
-	absent: "name", defaults: rule{EtherType: "IPv4"},
+	absent: "name tags", policyHides: true, defaults: rule{EtherType: "IPv4"},
 	parent:   func(x *rule) string { return x.GroupID },
 	goesWith: func(x *rule) string { return string(x.RemoteGroup) },
 	holds: func(x *rule, id string) *refusal {

@@ -13,7 +13,7 @@ type segment struct {
 }
 
 var segments = &table[segment]{
-	path: "segments", singular: "segment", missing: "SegmentNotFound", extension: "segment", firstRevision: 1, adminsWrite: true, adminsRead: true,
+	path: "segments", singular: "segment", missing: "SegmentNotFound", extension: "segment", firstRevision: 1, adminsWrite: true, adminsRead: true, policyHides: true,
 	mutable: "name description", fixed: "network_id network_type physical_network segmentation_id", absent: "tags project_id tenant_id implicit",
 	parent: func(s *segment) string { return s.NetworkID },
 	save: func(r *region, who caller, _, s *segment, _ attributes) *refusal {

@@ -52,6 +52,8 @@ type table[V any] struct {
 	sharedAs string
 	// adminsWrite and adminsRead keep members from doing that.
 	adminsWrite, adminsRead bool
+	// policyHides is set if Neutron finds anyone's row, and only then has its policy hide it.
+	policyHides bool
 	// mutable and fixed are the attributes that a PUT and only a POST may carry; adminOnly are among them.
 	mutable, fixed, adminOnly string
 	// absent are the attributes of every row that this collection lacks.
@@ -107,8 +109,8 @@ func (t *table[V]) all(r *region, who caller) []*V {
 func (t *table[V]) find(r *region, who caller, id string) (*V, *refusal) {
 	if row := rowsOf[V](r)[strings.ToLower(id)]; row != nil && t.visible(r, who, row) {
 		return row, nil
-	} else if row != nil && t.adminsRead {
-		return nil, noSuchPath() // how Neutron's policy hides a row
+	} else if row != nil && t.policyHides {
+		return nil, noSuchPath()
 	}
 	return nil, noSuch(t.missing, id)
 }

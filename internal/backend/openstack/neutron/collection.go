@@ -25,6 +25,8 @@ type collection[T cloud.Object, W wire] struct {
 	ownerless bool
 	fromWire  func(W) T
 	toWire    func(T) W
+	// embed adds the whole objects of another kind that come with this one, if there are any.
+	embed func(object *T, a rest.Answer, body W)
 }
 
 // Kind implements [cloud.Store].
@@ -63,6 +65,9 @@ func (c collection[T, W]) one(ctx context.Context, r rest.Request, id string) (T
 func (c collection[T, W]) object(a rest.Answer, body W) T {
 	object := c.fromWire(body)
 	*cloud.MetaOf(&object) = body.base().meta(a.Region)
+	if c.embed != nil {
+		c.embed(&object, a, body)
+	}
 	return object
 }
 

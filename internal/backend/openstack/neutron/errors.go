@@ -33,6 +33,9 @@ var duplicates = []string{"SecurityGroupRuleExists", "DuplicateRbacPolicy", "QoS
 // taken are the refusals of an address or port that another object holds.
 var taken = []string{"IpAddressAlreadyAllocated", "FloatingIPPortAlreadyAssociated", "AddressScopePrefixConflict"}
 
+// hiddenByPolicy are the collections in which Neutron denies an object that is not ours as it would a wrong path.
+var hiddenByPolicy = []string{"security-group-rules", "segments"}
+
 // classify turns a refusal into evidence. Only Neutron's own typed errors mean anything.
 func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	var body struct {
@@ -51,6 +54,8 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	switch {
 	case a.Status == http.StatusNotFound && slices.Contains(r.Missing, kind):
 		return fail(cloud.NotFound, "Neutron does not find it")
+	case kind == "HTTPNotFound" && len(r.Path) > 1 && slices.Contains(hiddenByPolicy, r.Path[0]):
+		return fail(cloud.NoAnswer, "it does not know the path").Adding("It answers the same for an object that this project may not see, such as another project's.")
 	case kind == "HTTPNotFound":
 		return fail(cloud.NoAnswer, "it does not know the path")
 	case a.Status == http.StatusForbidden:

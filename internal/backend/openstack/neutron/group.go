@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
@@ -21,14 +22,10 @@ type groupStore struct {
 func (api *API) groupStore() groupStore {
 	return groupStore{collection[cloud.SecurityGroup, wireGroup]{
 		api: api, path: "security-groups", singular: "security_group", missing: "SecurityGroupNotFound",
-		fromWire: func(w wireGroup) cloud.SecurityGroup {
-			rules := cloud.Each(w.Rules, func(body wireRule) cloud.Rule {
-				rule := ruleFromWire(body)
-				rule.Meta = body.meta("")
-				return rule
-			})
-			slices.SortFunc(rules, func(a, b cloud.Rule) int { return strings.Compare(a.ID, b.ID) })
-			return cloud.SecurityGroup{Stateful: w.Stateful, Rules: rules}
+		fromWire: func(w wireGroup) cloud.SecurityGroup { return cloud.SecurityGroup{Stateful: w.Stateful} },
+		embed: func(g *cloud.SecurityGroup, a rest.Answer, w wireGroup) {
+			g.Rules = cloud.Each(w.Rules, func(rule wireRule) cloud.Rule { return api.ruleStore().object(a, rule) })
+			slices.SortFunc(g.Rules, func(a, b cloud.Rule) int { return strings.Compare(a.ID, b.ID) })
 		},
 		toWire: func(g cloud.SecurityGroup) wireGroup {
 			return wireGroup{wireMeta: labels(g.Meta), Stateful: g.Stateful}

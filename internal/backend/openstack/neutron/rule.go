@@ -20,6 +20,12 @@ type wireRule struct {
 	RemoteAddressGroupID string `json:"remote_address_group_id,omitzero"`
 }
 
+// base leaves out the empty tags that a rule shows within its group, and not by itself.
+func (w wireRule) base() wireMeta {
+	w.Tags = texts{}
+	return w.wireMeta
+}
+
 func (api *API) ruleStore() collection[cloud.Rule, wireRule] {
 	return collection[cloud.Rule, wireRule]{
 		api: api, path: "security-group-rules", singular: "security_group_rule", missing: "SecurityGroupRuleNotFound",
