@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
+	"terraform-provider-holdfast/internal/testing/fakecloud"
 	"terraform-provider-holdfast/internal/testing/faultproxy"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 	"terraform-provider-holdfast/internal/testing/workload"
@@ -57,17 +59,26 @@ func (c contender) once(args ...string) measure {
 	done, used := make(chan struct{}), make(chan usage)
 	go func() { used <- watch(c.Dir, done) }()
 	c.Cloud.Drain()
-	started := time.Now()
+	cloudBefore, started := cloudCPU(), time.Now()
 	result := c.Run(append(args, "-json")...)
 	took := time.Since(started)
 	close(done)
 	result.OK()
-	return measure{<-used, took, len(c.Cloud.Drain())}
+	m := measure{<-used, took, len(c.Cloud.Drain())}
+	m.cloudCPU = cloudCPU() - cloudBefore
+	return m
 }
 
 // race runs the contenders in turn, and prints each one's median run.
 func race(what string, runs int, contenders []contender, args ...string) {
 	raceRounds(what, slices.Repeat([][]contender{contenders}, runs), args...)
+}
+
+// racePlans times a plan and its floor, which asks the cloud nothing.
+func racePlans(what string, contenders ...contender) {
+	const runs = 5
+	race(what+": plan", runs, contenders, "plan")
+	race(what+": plan -refresh=false", runs, contenders, "plan", "-refresh=false")
 }
 
 func raceRounds(what string, rounds [][]contender, args ...string) {
@@ -85,8 +96,8 @@ func raceRounds(what string, rounds [][]contender, args ...string) {
 }
 
 func report(what, who string, m measure) {
-	fmt.Printf("%-44s %-20s %7.2f s %5d requests %4d MB  CPU: provider %.1f s, CLI %.1f s\n",
-		what, who, m.took.Seconds(), m.requests, m.megabytes, m.providerCPU.Seconds(), m.cliCPU.Seconds())
+	fmt.Printf("%-44s %-20s %7.2f s %5d requests %4d MB  CPU: provider %.2f s, CLI %.2f s, cloud %.2f s\n",
+		what, who, m.took.Seconds(), m.requests, m.megabytes, m.providerCPU.Seconds(), m.cliCPU.Seconds(), m.cloudCPU.Seconds())
 }
 
 var (
@@ -109,8 +120,7 @@ func Benchmark200(b *testing.B) {
 	for _, one := range both {
 		one.Apply().OK()
 	}
-	race("200: plan", 5, both, "plan")
-	race("200: plan -refresh=false", 5, both, "plan", "-refresh=false")
+	racePlans("200", both...)
 	holdfast := both[0]
 	race("200 import blocks: plan", 1, []contender{ours(holdfast.Cloud, config+Imports(holdfast.IDs()))}, "plan")
 	hanging := holdfast.Cloud.Fork(b)
@@ -126,7 +136,7 @@ func bare(b *testing.B, c *Cloud) {
 	timed := func(what string, pair func(i int)) {
 		var group errgroup.Group
 		group.SetLimit(10)
-		started := time.Now()
+		cloudBefore, started := cloudCPU(), time.Now()
 		for i := range subnets {
 			group.Go(func() error {
 				time.Sleep(2 * workload.Latency)
@@ -135,7 +145,7 @@ func bare(b *testing.B, c *Cloud) {
 			})
 		}
 		Must(b, group.Wait())
-		report(what, "bare API calls", measure{took: time.Since(started), requests: 2 * len(subnets)})
+		report(what, "bare API calls", measure{took: time.Since(started), requests: 2 * len(subnets), usage: usage{cloudCPU: cloudCPU() - cloudBefore}})
 	}
 	timed("200: apply", func(i int) { subnets[i] = hand.Subnet(fmt.Sprint("n", i), "10.0.0.0/24") })
 	timed("200: destroy", func(i int) {
@@ -166,8 +176,7 @@ func Benchmark2000(b *testing.B) {
 	large := ours(c, "")
 	for _, size := range []int{1000, 2000} {
 		large.Configure(workload.Mixed(size)).Apply().OK()
-		race(fmt.Sprint(size, ": plan"), 3, []contender{large}, "plan")
-		race(fmt.Sprint(size, ": plan -refresh=false"), 3, []contender{large}, "plan", "-refresh=false")
+		racePlans(strconv.Itoa(size), large)
 	}
 	const single = `resource "holdfast_network" "n" {}`
 	both := []contender{ours(c, single), peer(c, single)}
@@ -175,4 +184,17 @@ func Benchmark2000(b *testing.B) {
 		one.Apply().OK()
 	}
 	race("1 in a project of 2000: plan", 9, both, "plan")
+}
+
+// BenchmarkFakeCloud has the same latency and none of Neutron's work, so it times only the CLI and Holdfast.
+func BenchmarkFakeCloud(b *testing.B) {
+	plans := func(what, config string) {
+		c := Fake(b, fakecloud.Options{Regions: []string{GRA}})
+		holdfast := ours(c, config)
+		holdfast.Apply().OK()
+		c.Add(faultproxy.Rule{Fault: faultproxy.Delay(workload.Latency)})
+		racePlans(what+" on the fake cloud", holdfast)
+	}
+	plans("200", workload.Pairs(100))
+	plans("2000", workload.Mixed(2000))
 }

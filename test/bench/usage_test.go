@@ -3,6 +3,7 @@ package bench
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -10,8 +11,8 @@ import (
 
 // usage is what a run's processes took. The memory is the largest peak of any provider.
 type usage struct {
-	megabytes           int
-	providerCPU, cliCPU time.Duration
+	megabytes                     int
+	providerCPU, cliCPU, cloudCPU time.Duration
 }
 
 // watch samples the processes that work in the folder.
@@ -39,6 +40,20 @@ func watch(dir string, done <-chan struct{}) (used usage) {
 		case <-time.After(50 * time.Millisecond):
 		}
 	}
+}
+
+// cloudProcess matches the command lines of Neutron, Keystone and their database, as scripts/stack.sh starts them.
+var cloudProcess = regexp.MustCompile(`neutron-server|neutron\.cmd|keystone_app|mariadbd`)
+
+// cloudCPU is what the real services have taken since they started.
+func cloudCPU() (total time.Duration) {
+	processes, _ := filepath.Glob("/proc/[0-9]*")
+	for _, process := range processes {
+		if command, _ := os.ReadFile(process + "/cmdline"); cloudProcess.Match(command) {
+			total += cpuTime(process)
+		}
+	}
+	return total
 }
 
 // cpuTime adds utime and stime of proc(5), which count hundredths of a second.
