@@ -10,11 +10,14 @@ import (
 // The CLI asks for ten objects at a time, so the eleventh ask comes once the parents' own list is in, and the two
 // lists do not slow each other. Ports take the most asks: they are the dearest to list, and often no state's.
 func (r *Region) readAhead(ctx context.Context, parent cloud.Kind, asks int) {
+	if parent != cloud.KindNetwork {
+		return
+	}
 	const several, many = 11, 50
-	switch {
-	case parent == cloud.KindNetwork && asks == several:
+	switch asks {
+	case several:
 		go listAhead[cloud.Subnet](ctx, r)
-	case parent == cloud.KindNetwork && asks == many:
+	case many:
 		go listAhead[cloud.Port](ctx, r)
 	}
 }
@@ -35,7 +38,8 @@ func (r *Region) noteRules(ctx context.Context, groups []cloud.SecurityGroup, wr
 	if err != nil {
 		return
 	}
+	rules := Of[cloud.Rule](r)
 	for _, group := range groups {
-		Of[cloud.Rule](r).noteSeen(cloud.Where(group.Rules, func(rule cloud.Rule) bool { return rule.ProjectID == project }), writes)
+		rules.noteSeen(cloud.Where(group.Rules, func(rule cloud.Rule) bool { return rule.ProjectID == project }), writes)
 	}
 }
