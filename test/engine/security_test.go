@@ -88,6 +88,7 @@ func TestRulesAreReadWithTheirGroup(t *testing.T) {
 		const ssh = `holdfast_security_group_rule.r["ssh"]`
 		c.Add(faultproxy.Rule{Pattern: "GET /v2.0/security-groups", Fault: faultproxy.Replace(w.IDs()[ssh], "00000000-0000-0000-0000-000000000000")})
 		w.Plan().Clean()
+		Equal(t, "reads of the rule that its group lacks", len(Sent(c.Drain(), http.MethodGet, w.IDs()[ssh])), 1)
 		c.Heal()
 		c.Hand(GRA).Delete("security-group-rules/" + w.IDs()[ssh])
 		w.Plan().Does(ssh, "create")
