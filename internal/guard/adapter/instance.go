@@ -35,7 +35,7 @@ type Instance struct {
 	readers sync.Map
 	// imported has the identity of each stub that an import has made. Held, one would go into the state half empty.
 	imported sync.Map
-	// inDoubt has the *decision of each plan for an object that no read has verified.
+	// inDoubt has the protocol.Shelved call of each plan for an object that no read has verified.
 	inDoubt sync.Map
 	// creating has a channel for each create that the provider is working on, which is closed when it ends.
 	creating sync.Map

@@ -21,7 +21,11 @@ func (d *decision) plan() (*protocol.Reply, error) {
 	}
 	d.withRecord(reply)
 	if !d.call.Prior.IsNull() && d.run.Findings.of(d.object.identity()).Outcome != Present {
-		d.inDoubt.Store(d.planKey(), d)
+		shelved, err := d.call.Shelve()
+		if err != nil {
+			return nil, err
+		}
+		d.inDoubt.Store(d.planKey(), shelved)
 	}
 	switch {
 	case d.call.Prior.IsNull():
@@ -109,8 +113,14 @@ func (d *decision) whyPredecessorIsHeld() *unverified {
 	if !doubted {
 		return nil
 	}
-	first := *stored.(*decision)
-	first.ctx, first.uninterrupted = d.ctx, d.uninterrupted
+	call, err := stored.(protocol.Shelved)()
+	if err != nil {
+		return d.unverifiedBy(nil, err)
+	}
+	first, err := d.newDecision(d.ctx, d.uninterrupted, call)
+	if err != nil {
+		return d.unverifiedBy(nil, err)
+	}
 	return first.whyHeld()
 }
 

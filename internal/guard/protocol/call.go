@@ -126,6 +126,16 @@ func NewCall(schema *Schema, operation Operation, raw []byte, provider Provider)
 	return c, nil
 }
 
+// Shelved gives the call again. It keeps only the request's bytes, since decoded values take far more memory.
+type Shelved func() (*Call, error)
+
+// Shelve is for a call that is kept for long, and seldom needed.
+func (c *Call) Shelve() (Shelved, error) {
+	schema, operation, provider := c.schema, c.Operation, c.Provider
+	raw, err := c.Encode()
+	return func() (*Call, error) { return NewCall(schema, operation, raw, provider) }, err
+}
+
 // Private is the object's private state. In the plan of a create, it is that of the object which is replaced.
 func (c *Call) Private() []byte { return c.request.bytes(layouts[c.Operation].private) }
 
