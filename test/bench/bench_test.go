@@ -90,14 +90,11 @@ func raceRounds(what string, rounds [][]contender, args ...string) {
 		}
 	}
 	for i, c := range contenders {
-		report(what, c.name, median(measures[i]))
+		report(what, c.name, workload.Median(measures[i]))
 	}
 }
 
-func median(measures []measure) measure {
-	slices.SortFunc(measures, func(a, b measure) int { return int(a.took - b.took) })
-	return measures[len(measures)/2]
-}
+func (m measure) Took() time.Duration { return m.took }
 
 func report(what, who string, m measure) {
 	fmt.Printf("%-44s %-20s %7.2f s %5d requests %4d MB  CPU: provider %.2f s, CLI %.2f s, cloud %.2f s\n",
@@ -145,7 +142,7 @@ func bareLists(c *Cloud) {
 		hand.Own("subnets")
 		runs[i] = measure{took: time.Since(started), requests: 2}
 	}
-	report("200: plan", "bare lists", median(runs))
+	report("200: plan", "bare lists", workload.Median(runs))
 }
 
 // bare sends only the creates and deletes, ten at a time.

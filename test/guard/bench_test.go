@@ -5,7 +5,6 @@ package guard
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -89,7 +88,7 @@ data "openstack_networking_network_v2" "n" {
 `
 
 var (
-	plan    = []string{"plan"}
+	plans   = [][]string{{"plan"}, {"plan", "-refresh=false"}}
 	apply   = []string{"apply", "-auto-approve"}
 	destroy = []string{"destroy", "-auto-approve"}
 )
@@ -104,22 +103,41 @@ func BenchmarkGuard(b *testing.B) {
 	b.Run("200", func(b *testing.B) { racePlans(b, Neutron(b), fmt.Sprintf(pairs, 100)) })
 	b.Run("30 servers", func(b *testing.B) { racePlans(b, WithNeighbours(b), thirtyServers) })
 	fake := func(b *testing.B) *Cloud { return Fake(b, fakecloud.Options{Regions: []string{GRA}}) }
-	b.Run("2000", func(b *testing.B) { racePlans(b, fake(b), fmt.Sprintf(pairs, 1000)) })
+	b.Run("2000", func(b *testing.B) { importedPairs(b, fake(b), 1000).race(b, plans...) })
 	b.Run("300 lookups", func(b *testing.B) { racePlans(b, fake(b), manyLookups) })
 	b.Run("10 among 2000", func(b *testing.B) {
 		c := fake(b)
-		for range 1000 {
-			c.Hand(GRA).Subnet("other", "10.0.0.0/24")
-		}
+		pairsByHand(c, 1000)
 		racePlans(b, c, fmt.Sprintf(pairs, 5))
 	})
+}
+
+// pairsByHand gives the IDs of new objects by their addresses in pairs.
+func pairsByHand(c *Cloud, count int) map[string]string {
+	ids := map[string]string{}
+	for i := range count {
+		subnet := c.Hand(GRA).Subnet("", "10.0.0.0/24")
+		ids[fmt.Sprintf("openstack_networking_network_v2.n[%d]", i)] = subnet.Text("network_id")
+		ids[fmt.Sprintf("openstack_networking_subnet_v2.s[%d]", i)] = subnet.ID()
+	}
+	return ids
+}
+
+// importedPairs is quicker than creating them, since the CLI writes its whole state after each create.
+func importedPairs(t testing.TB, c *Cloud, count int) guarded {
+	g := install(t, c, fmt.Sprintf(pairs, count), openStack)
+	g.Write("imports.tf", Imports(pairsByHand(c, count)))
+	g.Apply().OK()
+	g.Write("imports.tf", "")
+	g.Apply().Clean()
+	return g
 }
 
 func racePlans(b *testing.B, c *Cloud, config string) {
 	g := install(b, c, config, openStack)
 	g.Apply(parallelismToBuild(c)).OK()
 	g.Apply().Clean()
-	g.race(b, plan, append(plan, "-refresh=false"))
+	g.race(b, plans...)
 	if c.Heal(); c.Fake == nil { // the real Nova has room for only so many servers
 		g.Apply("-destroy", parallelismToBuild(c)).OK()
 	}
@@ -146,7 +164,7 @@ func (g guarded) race(b *testing.B, commands ...[]string) {
 		}
 	}
 	for i, args := range commands {
-		without, with := median(plain[i]), median(relayed[i])
+		without, with := workload.Median(plain[i]), workload.Median(relayed[i])
 		fmt.Printf("\n%-40s %.2f times as long\n  plain:   %s\n  guarded: %s\n",
 			b.Name()+": "+strings.Join(args, " "), with.took.Seconds()/without.took.Seconds(), without, with)
 	}
@@ -168,10 +186,7 @@ func childrenCPU() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func median(measures []measure) measure {
-	slices.SortFunc(measures, func(a, b measure) int { return int(a.took - b.took) })
-	return measures[len(measures)/2]
-}
+func (m measure) Took() time.Duration { return m.took }
 
 func (g guarded) measure(run func(...string) *Result, args []string) measure {
 	done, peak := make(chan struct{}), make(chan int)
