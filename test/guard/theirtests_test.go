@@ -213,7 +213,7 @@ func (p project) attributes() map[string]any {
 var (
 	// chanceText matches what differs between any two runs: IDs, hashes, times, the proxy's port, and the addresses that a cloud picks.
 	chanceText = regexp.MustCompile(strings.Join([]string{
-		`\b[0-9a-f]{40}\b`, `[0-9a-f]{8}([-_]?[0-9a-f]{4}){3}[-_]?[0-9a-f]{12}`, `\btx[0-9a-f-]+`, `"\d{7,10}(\.\d+)?"`,
+		`\b[0-9a-f]{40}\b`, `temp_url_expires=\d+`, `[0-9a-f]{8}([-_]?[0-9a-f]{4}){3}[-_]?[0-9a-f]{12}`, `\btx[0-9a-f-]+`, `"\d{7,10}(\.\d+)?"`,
 		`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?`, `\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d`,
 		`127\.0\.0\.1:\d+`, `fa:16:3e(:[0-9a-f]{2}){3}`, `(\d+\.){3}\d+"`, `host(-\d+){4}`,
 	}, "|"))
