@@ -117,6 +117,8 @@ type FloatingIP struct {
 	DNSName           Opt[string]
 	DNSDomain         Opt[string]
 	RouterID          string
+	// QoSPolicyID is no argument. It is read so that an update can keep it.
+	QoSPolicyID string
 	// SubnetChoices are the external subnets to try at creation.
 	SubnetChoices Opt[[]string]
 }
@@ -133,6 +135,8 @@ type Association struct {
 	Address string
 	PortID  Opt[string]
 	FixedIP Opt[string]
+	// QoSPolicyID is the floating IP's, which a change of the binding must keep.
+	QoSPolicyID string
 }
 
 // Kind implements [Object].

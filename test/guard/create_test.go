@@ -208,3 +208,24 @@ func TestNoWriteHangs(t *testing.T) {
 	}
 	Equal(t, "records", g.records(), 13)
 }
+
+// The update that takes the mark off must not make Neutron choose a fixed IP again, or drop the policy.
+func TestANewFloatingIPIsAsItWasAskedFor(t *testing.T) {
+	t.Parallel()
+	c := Neutron(t)
+	hand := c.Hand(GRA)
+	subnet := hand.Subnet("n", "10.0.0.0/24")
+	hand.Attach(hand.Create("routers", `"external_gateway_info": {"network_id": %q}`, hand.External()).ID(), subnet.ID())
+	port := hand.Create("ports", `"network_id": %q, "fixed_ips": [{"ip_address": "10.0.0.20"}, {"ip_address": "10.0.0.21"}]`, subnet.Text("network_id"))
+	policy := c.Admin().Hand(GRA).Create("qos/policies", `"name": "slow", "project_id": %q`, port.Text("project_id")).ID()
+	g := install(t, c, fmt.Sprintf(`
+		resource "openstack_networking_floatingip_v2" "it" {
+		  pool        = "Ext-Net"
+		  port_id     = %q
+		  fixed_ip    = "10.0.0.21"
+		  value_specs = { qos_policy_id = %q }
+		}`, port.ID(), policy), openStack)
+	g.Apply().OK().Quiet()
+	ip := hand.Own("floatingips")[0]
+	Equal(t, "the floating IP", []string{ip.Text("description"), ip.Text("fixed_ip_address"), ip.Text("qos_policy_id")}, []string{"", "10.0.0.21", policy})
+}

@@ -28,15 +28,20 @@ var floatingIPs = &table[floatingIP]{
 			ip, err = r.freeAddress(s, nil)
 			f.Address = ip.Address
 		}
-		switch err = cmp.Or(err, qosPolicies.refer(r, who, f.PolicyID)); {
+		if !given.has("qos_policy_id") && !r.options.OVN { // Neutron 21 drops it at any update
+			f.PolicyID = ""
+		}
+		if old == nil || f.PolicyID != old.PolicyID {
+			err = cmp.Or(err, qosPolicies.refer(r, who, f.PolicyID))
+		}
+		switch {
 		case err != nil:
 			return err
 		case f.PortID == "" || old != nil && len(given) == 0: // an empty PUT unbinds
 			f.PortID, f.FixedIP, f.RouterID = "", "", ""
-		case given.has("port_id"):
-			return r.bind(who, f, given.text("fixed_ip_address"))
+			return nil
 		}
-		return nil
+		return r.bind(who, f, given.text("fixed_ip_address")) // even if the request leaves the binding alone
 	},
 	dress: func(r *region, _ caller, f *floatingIP, shown attributes) {
 		shown["port_forwardings"] = each(r.forwardingsOf(f.ID), (*portForwarding).abridged)

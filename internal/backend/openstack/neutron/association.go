@@ -15,7 +15,7 @@ func (associationStore) Kind() cloud.Kind { return cloud.KindAssociation }
 func associationOf(ip cloud.FloatingIP) cloud.Association {
 	return cloud.Association{
 		Meta:    cloud.Meta{ID: ip.ID, Region: ip.Region, ProjectID: ip.ProjectID, Revision: ip.Revision},
-		Address: ip.Address.Value, PortID: ip.PortID, FixedIP: ip.FixedIP,
+		Address: ip.Address.Value, PortID: ip.PortID, FixedIP: ip.FixedIP, QoSPolicyID: ip.QoSPolicyID,
 	}
 }
 
@@ -28,6 +28,7 @@ func (s associationStore) Get(ctx context.Context, known cloud.Association) (clo
 	case !ip.PortID.Set:
 		return known, cloud.Fail(cloud.NoAnswer, "its answer is malformed", "It shows floating IP %s without a port_id.", ip.ID)
 	case ip.PortID.Value == "":
+		known.QoSPolicyID = ip.QoSPolicyID
 		return known, cloud.Fail(cloud.Detached, "the floating IP is unbound", "%s is bound to no port.", ip.Address.Value).AtRevision(ip.Revision)
 	}
 	return associationOf(ip), nil
@@ -55,7 +56,7 @@ func (s associationStore) Create(ctx context.Context, spec cloud.Association) (c
 	case err != nil && !cloud.Is(err, cloud.Detached):
 		return cloud.Association{}, cloud.Unsent(err)
 	}
-	if bound, err = s.Update(ctx, spec, spec); err != nil {
+	if bound, err = s.Update(ctx, bound, spec); err != nil {
 		return cloud.Association{}, err
 	}
 	return bound, nil
@@ -63,7 +64,9 @@ func (s associationStore) Create(ctx context.Context, spec cloud.Association) (c
 
 // Update implements [cloud.Store].
 func (s associationStore) Update(ctx context.Context, current, change cloud.Association) (cloud.Association, error) {
-	ip := cloud.FloatingIP{Meta: current.Meta, Address: cloud.Some(current.Address), PortID: current.PortID, FixedIP: current.FixedIP}
+	ip := cloud.FloatingIP{
+		Meta: current.Meta, Address: cloud.Some(current.Address), PortID: current.PortID, FixedIP: current.FixedIP, QoSPolicyID: current.QoSPolicyID,
+	}
 	ip, err := s.addresses.Update(ctx, ip, cloud.FloatingIP{PortID: change.PortID, FixedIP: change.FixedIP})
 	return associationOf(ip), err
 }

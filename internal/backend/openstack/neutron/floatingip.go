@@ -16,6 +16,7 @@ type wireFloatingIP struct {
 	DNSName   text     `json:"dns_name,omitzero"`
 	DNSDomain text     `json:"dns_domain,omitzero"`
 	RouterID  string   `json:"router_id,omitzero"`
+	PolicyID  string   `json:"qos_policy_id,omitzero"`
 }
 
 type floatingIPStore struct {
@@ -28,7 +29,7 @@ func (api *API) floatingIPStore() floatingIPStore {
 		fromWire: func(w wireFloatingIP) cloud.FloatingIP {
 			return cloud.FloatingIP{
 				ExternalNetworkID: w.NetworkID, Address: w.Address, PortID: w.PortID.text, FixedIP: w.FixedIP,
-				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID,
+				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID, QoSPolicyID: w.PolicyID,
 			}
 		},
 		toWire: func(f cloud.FloatingIP) wireFloatingIP {
@@ -56,5 +57,15 @@ func (s floatingIPStore) Update(ctx context.Context, current, change cloud.Float
 	if change.FixedIP.Set && !change.PortID.Set {
 		change.PortID = current.PortID
 	}
-	return s.collection.Update(ctx, current, change)
+	body := s.toWire(change)
+	body.PolicyID = current.QoSPolicyID // Neutron 21 drops a policy that an update does not repeat
+	updated, err := s.put(ctx, current, body, change.Tags)
+	// Neutron binds the address again at each update, and cannot choose among a port's several fixed IPs.
+	// The binding is sent only then, because it would undo a move that was made since our read.
+	if cloud.Is(err, cloud.Invalid) && !change.PortID.Set && current.PortID.Value != "" {
+		change.FixedIP = current.FixedIP
+		change.PortID = current.PortID
+		return s.Update(ctx, current, change)
+	}
+	return updated, err
 }
