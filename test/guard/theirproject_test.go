@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"terraform-provider-holdfast/internal/cloud"
 	"terraform-provider-holdfast/internal/testing/fakecloud"
@@ -53,8 +55,36 @@ func theirProject(t *testing.T, test peertests.Test) project {
 	if found := lookupSnapshot.FindStringSubmatch(steps); found != nil {
 		makeSnapshot(c.Neighbours(GRA), found[1], found[2])
 	}
-	return project{g, strings.Split(steps, separator)}
+	return project{g, cloud.Each(strings.Split(steps, separator), withoutRaces)}
 }
+
+// withoutRaces makes the subnets one by one, and the ports after them. In many configurations that order is open,
+// and it decides which range a subnet gets from a pool, and whether a port gets an address.
+func withoutRaces(config string) string {
+	file, problems := hclwrite.ParseConfig([]byte(config), "main.tf", hcl.InitialPos)
+	if problems.HasErrors() { // the CLI reports them
+		return config
+	}
+	const subnet, port = "openstack_networking_subnet_v2", "openstack_networking_port_v2"
+	var subnets []hclwrite.Tokens
+	for _, typeName := range []string{subnet, port} {
+		for _, block := range file.Body().Blocks() {
+			if block.Type() != "resource" || block.Labels()[0] != typeName {
+				continue
+			}
+			if block.Body().GetAttribute("depends_on") == nil {
+				block.Body().SetAttributeRaw("depends_on", hclwrite.TokensForTuple(subnets))
+			}
+			if typeName == subnet {
+				subnets = append(subnets, hclwrite.TokensForIdentifier(strings.Join(block.Labels(), ".")))
+			}
+		}
+	}
+	return string(file.Bytes())
+}
+
+// chosenImageID is one that a configuration asks for. Glance gives out an ID only once.
+const chosenImageID = "c1efdf94-9a1a-4401-88b8-d616029d2551"
 
 // expectations give what takes the place of a text in a configuration.
 func expectations(t *testing.T, c *Cloud) map[string]func() string {
@@ -72,6 +102,8 @@ func expectations(t *testing.T, c *Cloud) map[string]func() string {
 		`"geneve"`:                    fixed(`"vxlan"`),
 		`network_type = "local"`:      fixed(`network_type = "vlan"` + "\n" + `physical_network = "vrack"`),
 		`physical_network = "public"`: fixed(`name = openstack_networking_segment_v2.segment_1.name`),
+		`"RegionOne"`:                 fixed(`"` + GRA + `"`),
+		chosenImageID:                 uuid.NewString,
 		"dhss_false":                  fixed("default"),
 		"m1.acctest":                  fixed("small"),
 		"{{OS_HYPERVISOR_HOSTNAME}}":  fixed("fake"),
