@@ -70,7 +70,7 @@ func TestAnUploadStreams(t *testing.T) {
 		count, _ := io.Copy(io.Discard, image)
 		taken.Store(count)
 		after.Store(g.peakMemory())
-	})
+	}).with("GOGC=100") // Go's default, which users get
 	g.Cloud.Add(faultproxy.Rule{Pattern: "POST .*/images$", Fault: faultproxy.Before(func(*http.Request) { before.Store(g.peakMemory()) })})
 	g.Apply().OK()
 	t.Logf("The guard's peak was %d MB before the upload of %d MB, and %d MB after it.", before.Load()/megabyte, *uploadSize, after.Load()/megabyte)
