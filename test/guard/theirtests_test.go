@@ -221,7 +221,7 @@ var (
 	// chanceAttribute matches the attributes whose whole value is made up by the cloud.
 	// The revision is one higher under the guard, which takes the mark of a create off with an update.
 	chanceAttribute = regexp.MustCompile(
-		`"(private_key|public_key|fingerprint|secret|segmentation_id|revision_number)": ?("[^"]+"|\d+)|"(id)": ?"\d+"`)
+		`"(private_key|public_key|fingerprint|secret|token_id|segmentation_id|revision_number)": ?("[^"]+"|\d+)|"(id)": ?"\d+"`)
 )
 
 func withoutChance(text string) string {
