@@ -95,31 +95,23 @@ func (f *Findings) heldID(id string) *unverified {
 	return f.heldIDs[id]
 }
 
-// outage is one line of the summary.
-type outage struct {
-	place hold.Place
-	cause string
-}
-
-// Summary is the closing line, and then what was held by region, service and cause.
+// Summary is the closing line, and then what was held by region and service.
 func (f *Findings) Summary() string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	counts, held, unguarded := map[Outcome]int{}, map[outage][]identity{}, map[string]bool{}
+	counts, held, unguarded := map[Outcome]int{}, map[hold.Place][]identity{}, map[string]bool{}
 	for resource, finding := range f.found {
 		counts[finding.Outcome]++
-		switch during := (outage{finding.Place, finding.Cause}); finding.Outcome {
+		switch finding.Outcome {
 		case Held:
-			held[during] = append(held[during], resource)
+			held[finding.Place] = append(held[finding.Place], resource)
 		case NotGuarded:
 			unguarded[resource.typeName] = true
 		}
 	}
 	var lines []string
-	for during, all := range held {
-		lookups := len(cloud.Where(all, func(one identity) bool { return one.data }))
-		both := slices.Concat(counted(len(all)-lookups, "resource"), counted(lookups, "data source"))
-		lines = append(lines, fmt.Sprintf("  %s, %s: %s (%s)\n", during.place.Region, during.place.Service, strings.Join(both, " and "), during.cause))
+	for place, all := range held {
+		lines = append(lines, f.heldIn(place, all))
 	}
 	slices.Sort(lines)
 	closing := fmt.Sprintf("holdfast guard: %d verified, %d held", counts[Present]+counts[Warned]+counts[Gone], counts[Held])
@@ -128,6 +120,15 @@ func (f *Findings) Summary() string {
 		lines = append(lines, "  not guarded: "+strings.Join(slices.Sorted(maps.Keys(unguarded)), ", ")+"\n")
 	}
 	return closing + "\n" + strings.Join(lines, "")
+}
+
+// heldIn is one line of the summary. One outage can have several causes, since each read reports the first that it meets.
+func (f *Findings) heldIn(place hold.Place, held []identity) string {
+	lookups := len(cloud.Where(held, func(one identity) bool { return one.data }))
+	both := slices.Concat(counted(len(held)-lookups, "resource"), counted(lookups, "data source"))
+	causes := cloud.Each(held, func(one identity) string { return f.found[one].Cause })
+	slices.Sort(causes)
+	return fmt.Sprintf("  %s, %s: %s (%s)\n", place.Region, place.Service, strings.Join(both, " and "), strings.Join(slices.Compact(causes), "; "))
 }
 
 func counted(number int, noun string) []string {
