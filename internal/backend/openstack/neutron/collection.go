@@ -25,7 +25,7 @@ type collection[T cloud.Object, W wire] struct {
 	ownerless bool
 	fromWire  func(W) T
 	toWire    func(T) W
-	// embed adds what comes with this one of objects of another kind, if there are any.
+	// embed adds what else comes with the object, such as objects of another kind.
 	embed func(object *T, a rest.Answer, body W)
 }
 

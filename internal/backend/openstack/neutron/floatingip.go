@@ -3,6 +3,7 @@ package neutron
 import (
 	"context"
 
+	"terraform-provider-holdfast/internal/backend/openstack/rest"
 	"terraform-provider-holdfast/internal/cloud"
 )
 
@@ -30,6 +31,11 @@ func (api *API) floatingIPStore() floatingIPStore {
 			return cloud.FloatingIP{
 				ExternalNetworkID: w.NetworkID, Address: w.Address, PortID: w.PortID.text, FixedIP: w.FixedIP,
 				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID, QoSPolicyID: w.PolicyID,
+			}
+		},
+		embed: func(f *cloud.FloatingIP, _ rest.Answer, w wireFloatingIP) {
+			if w.PolicyID != "" {
+				f.Unexpressed = append(f.Unexpressed, "qos_policy_id")
 			}
 		},
 		toWire: func(f cloud.FloatingIP) wireFloatingIP {
