@@ -26,6 +26,8 @@ const (
 	ReasonMissingTarget
 	// ReasonTaken means that another object has the address, range or key that a write asks for.
 	ReasonTaken
+	// ReasonSeveralAddresses means that a floating IP's port has several fixed IPs, and the write names none.
+	ReasonSeveralAddresses
 	// ReasonExhausted means that no address or segment is free.
 	ReasonExhausted
 	// ReasonCascade means that the cloud would delete or strand other objects along with this write.

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
+	"terraform-provider-holdfast/internal/testing/faultproxy"
 	"terraform-provider-holdfast/internal/testing/inprocess"
 	. "terraform-provider-holdfast/internal/testing/testbed"
 )
@@ -22,6 +25,11 @@ func TestAFloatingIPStaysOnOneOfAPortsAddresses(t *testing.T) {
 		shows("first")
 		w.Edit("first", "second")
 		shows("second")
+
+		c.Add(faultproxy.Rule{Pattern: "^PUT ", Fault: faultproxy.NeutronError(http.StatusBadRequest, "BadRequest", "No.")})
+		c.Drain()
+		w.Edit("second", "third").Apply().Fails("No.")
+		Equal(t, "the writes after another refusal", len(Sent(c.Drain(), "WRITE", "")), 1)
 	})
 }
 
@@ -53,5 +61,9 @@ func TestAFloatingIPKeepsItsQoSPolicy(t *testing.T) {
 		keeps("its end")
 		w.Edit("first", "second")
 		keeps("a new description")
+		c.Drain()
+		w.Configure(strings.Replace(config, `{ description = "first" }`, "{\ndescription = \"second\"\ntags = [\"edge\"]\n}", 1))
+		keeps("a new tag")
+		Equal(t, "the writes for a tag", len(Sent(c.Drain(), "WRITE", "")), 1)
 	})
 }

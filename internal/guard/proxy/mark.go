@@ -138,8 +138,8 @@ func (c *Creation) mustKeepMark() bool {
 // repeatedInUpdates are a floating IP's fields that Neutron works out anew, or drops, if an update leaves them out.
 var repeatedInUpdates = []string{"port_id", "fixed_ip_address", "qos_policy_id"}
 
-// withoutMark is the update that restores the description, and changes nothing else.
-func (c *Creation) withoutMark() Fields {
+// unmarkingUpdate is the update that restores the description, and changes nothing else.
+func (c *Creation) unmarkingUpdate() Fields {
 	update := maps.Clone(c.Asked)
 	maps.DeleteFunc(update, func(name string, _ json.RawMessage) bool {
 		return c.Collection() != "floatingips" || !slices.Contains(repeatedInUpdates, name)
@@ -151,7 +151,7 @@ func (c *Creation) withoutMark() Fields {
 func (c *Creation) unmark(ctx context.Context, id string) error {
 	s, own := c.exchange.session, path.Join(c.exchange.Route.Path, id)
 	e := c.exchange.at(http.MethodPut, own, nil)
-	e.sent = wrap(c.key, encoded(c.withoutMark()))
+	e.sent = wrap(c.key, encoded(c.unmarkingUpdate()))
 	if c.mark.inMetadata {
 		e = c.exchange.at(http.MethodDelete, path.Join(own, "metadata", metadataKey), nil)
 	}

@@ -64,10 +64,14 @@ func (r *region) bind(who caller, f *floatingIP, wanted string) *refusal {
 		return err
 	}
 	targets := slices.DeleteFunc(slices.Clone(p.FixedIPs), func(ip fixedIP) bool { return !address(ip.Address).Is4() || wanted != "" && ip.Address != wanted })
-	if len(targets) != 1 {
-		return refuse(http.StatusBadRequest, "BadRequest", "Bad floatingip request: Port %s has %d fixed IPv4 addresses that fit. Must provide a specific IPv4 address.", p.ID, len(targets))
-	}
-	if len(r.forwardingsOf(f.ID)) > 0 {
+	switch {
+	case len(targets) == 0 && wanted != "":
+		return badFloatingIP("Port %s does not have fixed ip %s", p.ID, wanted)
+	case len(targets) == 0:
+		return badFloatingIP("Cannot add floating IP to port %s that has no fixed IPv4 addresses", p.ID)
+	case len(targets) > 1:
+		return badFloatingIP("Port %s has multiple fixed IPv4 addresses.  Must provide a specific IPv4 address when assigning a floating IP", p.ID)
+	case len(r.forwardingsOf(f.ID)) > 0:
 		return usedByForwardings(f.ID)
 	}
 	way := r.wayOut(targets[0].SubnetID, f.NetworkID)
@@ -82,4 +86,8 @@ func (r *region) bind(who caller, f *floatingIP, wanted string) *refusal {
 		return conflict("FloatingIPPortAlreadyAssociated", "Cannot associate floating IP %s with port %s, as that fixed IP already has a floating IP on external network %s.", f.Address, p.ID, f.NetworkID)
 	}
 	return nil
+}
+
+func badFloatingIP(format string, args ...any) *refusal {
+	return refuse(http.StatusBadRequest, "BadRequest", "Bad floatingip request: "+format+".", args...)
 }

@@ -81,6 +81,8 @@ func classify(r rest.Request, a rest.Answer) *cloud.Error {
 	case kind == "InvalidRoutes" && strings.Contains(message, "not connected"):
 		return fail(cloud.NotReady, "the router cannot reach the next hop").About("next_hop").
 			Adding("The next hop must lie in a subnet that a holdfast_router_interface attaches to this router. " + interfaceIsLate)
+	case strings.Contains(message, "has multiple fixed IPv4 addresses"):
+		return fail(cloud.Invalid, "the port has several IPv4 addresses").For(cloud.ReasonSeveralAddresses).Adding("Choose one with fixed_ip.")
 	case kind == "OverQuota":
 		return fail(cloud.Invalid, "the project is over its quota").Adding("Delete what is unused, or ask for a higher quota.")
 	case slices.Contains(duplicates, kind):

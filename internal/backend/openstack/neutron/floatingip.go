@@ -9,15 +9,15 @@ import (
 
 type wireFloatingIP struct {
 	wireMeta
-	NetworkID string   `json:"floating_network_id,omitzero"`
-	Address   text     `json:"floating_ip_address,omitzero"`
-	SubnetID  text     `json:"subnet_id,omitzero"`
-	PortID    nullable `json:"port_id,omitzero"`
-	FixedIP   text     `json:"fixed_ip_address,omitzero"`
-	DNSName   text     `json:"dns_name,omitzero"`
-	DNSDomain text     `json:"dns_domain,omitzero"`
-	RouterID  string   `json:"router_id,omitzero"`
-	PolicyID  string   `json:"qos_policy_id,omitzero"`
+	NetworkID   string   `json:"floating_network_id,omitzero"`
+	Address     text     `json:"floating_ip_address,omitzero"`
+	SubnetID    text     `json:"subnet_id,omitzero"`
+	PortID      nullable `json:"port_id,omitzero"`
+	FixedIP     text     `json:"fixed_ip_address,omitzero"`
+	DNSName     text     `json:"dns_name,omitzero"`
+	DNSDomain   text     `json:"dns_domain,omitzero"`
+	RouterID    string   `json:"router_id,omitzero"`
+	QoSPolicyID string   `json:"qos_policy_id,omitzero"`
 }
 
 type floatingIPStore struct {
@@ -30,11 +30,11 @@ func (api *API) floatingIPStore() floatingIPStore {
 		fromWire: func(w wireFloatingIP) cloud.FloatingIP {
 			return cloud.FloatingIP{
 				ExternalNetworkID: w.NetworkID, Address: w.Address, PortID: w.PortID.text, FixedIP: w.FixedIP,
-				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID, QoSPolicyID: w.PolicyID,
+				DNSName: w.DNSName, DNSDomain: w.DNSDomain, RouterID: w.RouterID, QoSPolicyID: w.QoSPolicyID,
 			}
 		},
 		embed: func(f *cloud.FloatingIP, _ rest.Answer, w wireFloatingIP) {
-			if w.PolicyID != "" {
+			if w.QoSPolicyID != "" {
 				f.Unexpressed = append(f.Unexpressed, "qos_policy_id")
 			}
 		},
@@ -64,11 +64,13 @@ func (s floatingIPStore) Update(ctx context.Context, current, change cloud.Float
 		change.PortID = current.PortID
 	}
 	body := s.toWire(change)
-	body.PolicyID = current.QoSPolicyID // Neutron 21 drops a policy that an update does not repeat
+	if len(s.api.attributesOf(ctx, current.Region, body)) > 0 {
+		body.QoSPolicyID = current.QoSPolicyID // Neutron 21 drops a policy that an update does not repeat
+	}
 	updated, err := s.put(ctx, current, body, change.Tags)
 	// Neutron binds the address again at each update, and cannot choose among a port's several fixed IPs.
 	// The binding is sent only then, because it would undo a move that was made since our read.
-	if cloud.Is(err, cloud.Invalid) && !change.PortID.Set && current.PortID.Value != "" {
+	if cloud.HasReason(err, cloud.ReasonSeveralAddresses) && !change.PortID.Set && current.PortID.Value != "" {
 		change.FixedIP = current.FixedIP
 		change.PortID = current.PortID
 		return s.Update(ctx, current, change)
