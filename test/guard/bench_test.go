@@ -102,14 +102,16 @@ func BenchmarkGuard(b *testing.B) {
 	})
 	b.Run("200", func(b *testing.B) { racePlans(b, Neutron(b), fmt.Sprintf(pairs, 100)) })
 	b.Run("30 servers", func(b *testing.B) { racePlans(b, WithNeighbours(b), thirtyServers) })
+	b.Run("few in a large project", func(b *testing.B) {
+		c := Neutron(b)
+		pairsByHand(c, 1000)
+		for _, count := range []int{1, 3, 5} {
+			b.Run(strconv.Itoa(2*count), func(b *testing.B) { racePlans(b, c.Fork(b), fmt.Sprintf(pairs, count)) })
+		}
+	})
 	fake := func(b *testing.B) *Cloud { return Fake(b, fakecloud.Options{Regions: []string{GRA}}) }
 	b.Run("2000", func(b *testing.B) { importedPairs(b, fake(b), 1000).race(b, plans...) })
 	b.Run("300 lookups", func(b *testing.B) { racePlans(b, fake(b), manyLookups) })
-	b.Run("10 among 2000", func(b *testing.B) {
-		c := fake(b)
-		pairsByHand(c, 1000)
-		racePlans(b, c, fmt.Sprintf(pairs, 5))
-	})
 }
 
 // pairsByHand gives the IDs of new objects by their addresses in pairs.

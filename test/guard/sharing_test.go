@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -164,6 +165,18 @@ func TestManyObjectsShareTheirReadsAndTheirProofs(t *testing.T) {
 			atMost("the proof of 100 deletions", 300)
 		})
 	}
+}
+
+func TestAFewObjectsAreListedByTheirIDs(t *testing.T) {
+	c := newCloud(t)
+	c.Hand(GRA).Subnet("another", "10.0.0.0/24")
+	g := install(t, c, `resource "openstack_networking_network_v2" "n" { count = 2 }`, openStack)
+	g.Apply().OK()
+	c.Drain()
+	g.Plan().Clean()
+	reads := Sent(c.Drain(), http.MethodGet, "/networks")
+	Equal(t, "reads of networks", len(reads), 1)
+	Contains(t, reads[0].Path, slices.Collect(maps.Values(g.IDs()))...)
 }
 
 func TestAReadAfterAWriteSeesIt(t *testing.T) {

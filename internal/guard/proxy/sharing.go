@@ -43,7 +43,7 @@ var SharedCollections = []SharedCollection{
 const (
 	// MaxSiblings keeps a list's URL under the 4,094 bytes that some servers take.
 	MaxSiblings = 80
-	// minSiblings is where a list begins to cost less than single reads.
+	// minSiblings is where a list that may have other objects too begins to cost less than single reads.
 	minSiblings = 4
 )
 
@@ -114,16 +114,9 @@ func (s *Session) fromList(ctx context.Context, e *Exchange, siblings func(id st
 	if !shared || !s.isPlainGet(e) {
 		return nil
 	}
-	ids := siblings(id)
-	if len(ids) < minSiblings {
+	query, worthwhile := listQuery(collection.Service, siblings(id))
+	if !worthwhile {
 		return nil
-	}
-	// Only Neutron lists by ID. The limit keeps a few objects in a large project from costing a large list.
-	query := url.Values{"limit": {strconv.Itoa(2 * len(ids))}}
-	if collection.Service == cloud.ServiceNetwork {
-		query = url.Values{"id": ids}
-	} else if len(ids) > MaxSiblings/2 {
-		query = nil
 	}
 	listing := e.at(http.MethodGet, path.Join(collectionPath, collection.Detail), query)
 	key := listKey{e.Service, listing.Route.Path, query.Encode(), fmt.Sprint(e.request.Header)}
@@ -135,6 +128,17 @@ func (s *Session) fromList(ctx context.Context, e *Exchange, siblings func(id st
 		return nil
 	}
 	return &transport.Reply{Status: http.StatusOK, Header: list.header, Body: wrap(collection.Singular, listed)}
+}
+
+// listQuery keeps a few objects in a large project from costing a large list. Only Neutron lists by ID.
+func listQuery(service cloud.Service, ids []string) (_ url.Values, worthwhile bool) {
+	switch {
+	case service == cloud.ServiceNetwork:
+		return url.Values{"id": ids}, len(ids) > 1
+	case len(ids) > MaxSiblings/2:
+		return nil, true
+	}
+	return url.Values{"limit": {strconv.Itoa(2 * len(ids))}}, len(ids) >= minSiblings
 }
 
 // isPlainGet reports whether a request asks OpenStack for a whole object.
