@@ -8,9 +8,11 @@ export STACK ?= zed
 # The folder that `make mirror` adds this version to.
 MIRROR ?= dist/mirror
 
-# The stories mostly wait, so more of them than there are cores run at once. Vetting is the job of `make lint`.
-TEST = HOLDFAST_TEST_CLI=$$cli go test -vet=off -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
-UNIT = ./internal/... ./test/engine ./test/contract ./test/simulation
+# The stories often wait, so more of them than there are cores run at once. Vetting is the job of `make lint`.
+TEST = GOGC=400 HOLDFAST_TEST_CLI=$$cli go test -vet=off -count=1 -timeout 60m -parallel 8 -run '$(ONLY)'
+# The longest package comes first, so that the others run beside it.
+UNIT = ./test/engine ./test/contract ./test/simulation ./internal/...
+STORIES = ./test/guard ./test/commands ./test/e2e/... ./test/acceptance
 FIND_CLI = cli=$$(scripts/tool.sh $(CLI)) &&
 
 .PHONY: help build install uninstall snapshot mirror demo unit stories test test-race test-programs test-release test-guard test-guard-sweep test-guard-theirs test-guard-types test-guard-ovh test-peers testacc testacc-ovh simulate bench bench-guard lint docs
@@ -43,7 +45,7 @@ unit: ## Run the in-process tests
 	$(FIND_CLI) $(TEST) $(UNIT)
 
 stories: ## Run the tests that drive the real CLI, on the fake cloud
-	$(FIND_CLI) $(TEST) -p 1 ./test/acceptance ./test/e2e/... ./test/commands ./test/guard
+	$(FIND_CLI) $(TEST) -p 2 -parallel 5 $(STORIES)
 
 test: unit stories ## Run all tests on the fake cloud
 

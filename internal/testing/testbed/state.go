@@ -56,8 +56,9 @@ const (
 		terraform {
 		  encryption {
 		    key_provider "pbkdf2" "key" {
-		      passphrase = var.passphrase
-		      iterations = 200000
+		      passphrase    = var.passphrase
+		      iterations    = 200000
+		      hash_function = "sha256" # the quickest that OpenTofu takes
 		    }
 		    method "aes_gcm" "aes" { keys = key_provider.pbkdf2.key }
 		    state { method = method.aes_gcm.aes }

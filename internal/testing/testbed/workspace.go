@@ -115,16 +115,20 @@ func (w *Workspace) Command(program string, args ...string) *exec.Cmd {
 	command.Env = slices.Concat([]string{
 		"PATH=" + filepath.Dir(CLI(w.t)) + string(os.PathListSeparator) + os.Getenv("PATH"), "HOME=" + w.Dir, "HOLDFAST_CLI=" + CLI(w.t),
 		"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, ".cli.tfrc"), "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0",
-	}, w.collector(), w.Cloud.Environ(), w.Env)
+	}, w.goRuntime(), w.Cloud.Environ(), w.Env)
 	return command
 }
 
-// collector spares a story's many short programs most of their garbage collection. A benchmark runs them as a user would.
-func (w *Workspace) collector() []string {
+// goRuntime spares a story's many short programs most of their garbage collection and, on the fake cloud, their idle
+// threads. A benchmark runs them as a user would.
+func (w *Workspace) goRuntime() []string {
 	if _, measures := w.t.(*testing.B); measures {
 		return nil
 	}
-	return []string{"GOGC=400"}
+	if Real() {
+		return []string{"GOGC=400"}
+	}
+	return []string{"GOGC=400", "GOMAXPROCS=1"}
 }
 
 // Exec runs a program to its end.
